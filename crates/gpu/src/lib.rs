@@ -1,0 +1,1 @@
+//! shadelab's GPU device, on wgpu.

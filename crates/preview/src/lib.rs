@@ -1,0 +1,1 @@
+//! shadelab's live preview.

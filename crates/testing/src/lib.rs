@@ -1,0 +1,1 @@
+//! Tests of shaders: expectations, reference images and reports.
