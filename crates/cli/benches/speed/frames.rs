@@ -1,110 +1,114 @@
-//! Frame times at 1920x1080 and the time of a cold start.
+//! Frame times at 1920x1080: of our scenes, and of other people's shaders.
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
-use std::sync::Arc;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
-use shadelab::{CpuOptions, Diagnostics, Disk, Executor, Options, Session};
+use walkdir::WalkDir;
 
-use crate::median_milliseconds;
+use crate::run::{Device, Run};
+use crate::{Bench, cell, heading, paths};
 
-const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
-/// It also made the pictures in `examples/textures`.
-const TILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed/tiles.toml");
-const MAPS: [&str; 3] = ["albedo", "normal", "masks"];
+/// It changes which shaders are drawn.
+const SEED: u64 = 1;
 
-const UNLIT: &str = r#"Shader "Unlit" { SubShader { Pass { CGPROGRAM
-    #pragma vertex vert_img
-    #pragma fragment frag
-    #include "UnityCG.cginc"
-    fixed4 frag(v2f_img i) : SV_Target { return fixed4(i.uv, 0.5, 1); }
-ENDCG } } }"#;
+struct Row {
+    ours: f64,
+    /// The faster peer's time and number, and how near its picture is to ours.
+    peer: Option<(f64, usize, f64)>,
+    interpreter: Option<f64>,
+    one_thread: Option<f64>,
+}
 
-pub fn run(wanted: &str) {
-    let folder = tempfile::tempdir().expect("there is a temporary folder");
-    let write = |name: &str, text: &str| {
-        fs::write(folder.path().join(name), text).expect("the folder can be written to");
-        folder.path().join(name)
-    };
-    for (index, map) in MAPS.iter().enumerate() {
-        let flags = ["--size", "1024x1024", "--set", &format!("_Map={index}")];
-        render(Path::new(TILES), &folder.path().join(format!("{map}.png")), &flags);
+impl Row {
+    fn measure(bench: &Bench, name: &str, run: &Run) -> Option<Self> {
+        let picture = |index: usize| bench.folder.0.join(format!("{}.{index}.png", name.replace([' ', '/'], "-")));
+        let frame = |run: Run| run.measure().map(|figures| figures.frame);
+        let ours = frame(run.writing(picture(0)))?;
+        let peers = bench.peers(true).zip(1..).filter_map(|(peer, index)| {
+            Some((frame(run.on(peer).writing(picture(index)))?, index, psnr(&picture(0), &picture(index))))
+        });
+        let in_full = |run| (!bench.arguments.brief).then(|| frame(run)).flatten();
+        Some(Self {
+            ours,
+            peer: peers.min_by(|a, b| a.0.total_cmp(&b.0)),
+            interpreter: in_full(run.on(Device::Interpreter)),
+            one_thread: in_full(Run { threads: NonZeroUsize::MIN, ..run.clone() }),
+        })
     }
-    let texture = |name, map, srgb| {
-        format!("{name} = {{ file = '{map}.png', filter = 'trilinear', tiling = [2, 2], srgb = {srgb} }}")
-    };
-    let maps =
-        [texture("_MainTex", "albedo", true), texture("_BumpMap", "normal", false), texture("_Masks", "masks", false)];
-    let scenes = [
-        ("textured", spheres_on_a_floor("textured", &maps[0])),
-        ("pbr", spheres_on_a_floor("pbr", &maps.join("\n"))),
-        ("raymarch", window()),
-    ];
 
-    let jit = if CpuOptions::default().runs_machine_code() { "JIT" } else { "no JIT here" };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    println!("| 1920x1080, {threads} threads | {jit}, ms | interpreter, ms |\n|---|---|---|");
-    for (name, text) in scenes.iter().filter(|(name, _)| name.contains(wanted)) {
-        let scene = write("scene.toml", &format!("size = [1920, 1080]\n{text}"));
-        let [jit, interpreter] = [Executor::Jit, Executor::Interpreter].map(|executor| frame_time(&scene, executor));
-        println!("| {name} | {jit:.1} | {interpreter:.1} |");
+    /// How many times faster we are than the peer, the interpreter is than the peer, and all threads are than one.
+    fn ratios(&self) -> [Option<f64>; 3] {
+        let against_peer = |time: Option<f64>| Some(self.peer?.0 / time?);
+        [against_peer(Some(self.ours)), against_peer(self.interpreter), self.one_thread.map(|time| time / self.ours)]
     }
-    if "cold".contains(wanted) {
-        write("unlit.shader", UNLIT);
-        let scene = write(
-            "cold.toml",
-            "[camera]\nposition = [0, 0, -1.2]\nbackground = [0, 0, 0]\n[[object]]\nshader = 'unlit.shader'",
-        );
-        let cold = median_milliseconds(|_| render(&scene, &folder.path().join("cold.png"), &[]));
-        println!(
-            "\n| from process start to a 512x512 PNG | ms |\n|---|---|\n| an unlit sphere, with no sky | {cold:.1} |"
-        );
-        for name in ["toon", "marble"] {
-            let shader = Path::new(EXAMPLES).join(name).with_extension("shader");
-            let cold = median_milliseconds(|_| render(&shader, &folder.path().join("cold.png"), &[]));
-            println!("| `{name}.shader` on the stage | {cold:.1} |");
+
+    fn print(&self, name: &str) {
+        let peer = self.peer.map_or("-".into(), |(time, index, _)| format!("{time:.1} ({index})"));
+        let (ratios, psnr) = (self.ratios().map(|ratio| cell(ratio, 2)), self.peer.map(|peer| peer.2));
+        println!("| {name} | {:.1} | {peer} | {} | {} |", self.ours, ratios.join(" | "), cell(psnr, 0));
+    }
+}
+
+/// Prints the rows as they come, and the mean of those that count.
+fn table(bench: &Bench, title: &str, rows: impl Iterator<Item = (String, bool, Row)>) {
+    let (threads, mut counted) = (bench.cold(Path::new("")).threads, Vec::new());
+    for (index, (name, counts, row)) in rows.enumerate() {
+        if index == 0 {
+            let (title, scaling) = (format!("{title}, {threads} threads"), format!("{threads} threads / 1"));
+            heading(&[&title, "ms", "peer, ms", "times faster", "the interpreter", &scaling, "PSNR, dB"]);
         }
+        row.print(&if counts { name } else { format!("{name} (not counted)") });
+        counted.extend(counts.then(|| row.ratios()));
+    }
+    let mean = |column: usize| {
+        let logs: Vec<_> = counted.iter().filter_map(|ratios| ratios[column]).map(f64::ln).collect();
+        cell((!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp()), 2)
+    };
+    if counted.len() > 1 {
+        println!("| **geometric mean** | | | **{}** | {} | {} | |", mean(0), mean(1), mean(2));
     }
 }
 
-/// Every pixel is covered: 25 spheres, and a floor that runs away from the camera.
-fn spheres_on_a_floor(shader: &str, properties: &str) -> String {
-    let object = |mesh, position: [f32; 3], scale| {
-        format!(
-            "[[object]]\nmesh = '{mesh}'\nposition = {position:?}\nscale = [{scale}, 1, {scale}]\nshader = '{EXAMPLES}/{shader}.shader'\n[object.properties]\n{properties}\n"
-        )
+pub fn scenes(bench: &Bench) {
+    let scenes = bench.folder.scenes().into_iter().filter(|scene| bench.wants("frames", scene.name));
+    let rows = scenes.map(|scene| {
+        let row = Row::measure(bench, scene.name, &bench.frames(&bench.folder.scene(scene.name, &scene.text)));
+        (scene.name.to_owned(), scene.counts, row.unwrap_or_else(|| panic!("`{}` cannot be drawn", scene.name)))
+    });
+    table(bench, "a frame at 1920x1080", rows);
+}
+
+pub fn shaders(bench: &Bench) {
+    let row = |path: &Path, name: String| {
+        let row = Row::measure(bench, &name, &Run { close_up: true, ..bench.frames(path) })?;
+        Some((name, true, row))
     };
-    let spheres = (0..25u8)
-        .map(|index| object("sphere", [f32::from(index % 5) * 1.6 - 3.2, 0.5, f32::from(index / 5) * 1.4 - 2.0], 1));
-    let camera = "[camera]\nposition = [0, 4.5, -4.5]\nlook_at = [0, 0, 0]\nfov = 45\nbackground = [0, 0, 0]\n";
-    [camera.to_owned(), object("plane", [0.0, 0.0, 2.0], 2)].into_iter().chain(spheres).collect()
+    for folder in paths("SPEED_SHADERS").unwrap_or_default() {
+        let named = shuffled(&folder).into_iter().map(|name| (folder.join(&name), name.display().to_string()));
+        // A shader that has an error, or draws nothing on the stage, gives its place to the next.
+        let rows = named.filter(|(_, name)| bench.wants("shaders", name)).filter_map(|(path, name)| row(&path, name));
+        table(bench, "a random shader", rows.take(if bench.arguments.quick { 10 } else { 50 }));
+    }
+    let rows = materials().filter(|(_, name)| bench.wants("materials", name));
+    table(bench, "a material", rows.filter_map(|(path, name)| row(&path, name)));
 }
 
-fn window() -> String {
-    format!(
-        "[camera]\nposition = [0, 0, -1]\nfov = 40\nbackground = [0, 0, 0]\n[[object]]\nmesh = 'quad'\nscale = [2, 2, 1]\nshader = '{EXAMPLES}/raymarch.shader'"
-    )
+pub fn materials() -> impl Iterator<Item = (PathBuf, String)> {
+    let named = |path: PathBuf| Some((path.clone(), path.file_name()?.display().to_string()));
+    paths("SPEED_MATERIALS").unwrap_or_default().into_iter().filter_map(named)
 }
 
-fn render(input: &Path, output: &Path, flags: &[&str]) {
-    let status = Command::new(env!("CARGO_BIN_EXE_shadelab"))
-        .arg("render")
-        .arg(input)
-        .arg("-o")
-        .arg(output)
-        .args(flags)
-        .status();
-    assert!(status.is_ok_and(|status| status.success()), "{} did not render", input.display());
+/// The shaders under a folder, in an order that depends only on their paths within it.
+fn shuffled(folder: &Path) -> Vec<PathBuf> {
+    let files = WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    let shaders = files.filter(|path| shadelab::extension(path) == "shader");
+    let mut names: Vec<_> = shaders.filter_map(|path| Some(path.strip_prefix(folder).ok()?.to_owned())).collect();
+    names.sort_by_cached_key(|name| xxhash_rust::xxh64::xxh64(name.as_os_str().as_encoded_bytes(), SEED));
+    names
 }
 
-fn frame_time(scene: &Path, executor: Executor) -> f64 {
-    let options = Options { cpu: CpuOptions { executor, ..CpuOptions::default() }, ..Options::default() };
-    let (session, mut diagnostics) =
-        (Session::new(Arc::new(Disk), options).expect("threads start"), Diagnostics::default());
-    let renderer = session
-        .open(scene, &Default::default(), &mut diagnostics)
-        .and_then(|scene| session.renderer(&scene, &mut diagnostics));
-    let mut renderer = renderer.unwrap_or_else(|| panic!("{diagnostics:#?}"));
-    median_milliseconds(|frame| assert!(renderer.draw(frame as f32 / 30.0, &mut diagnostics).is_some()))
+fn psnr(first: &Path, second: &Path) -> f64 {
+    let [first, second] = [first, second].map(|path| image::open(path).expect("a run wrote it").into_bytes());
+    let squares: f64 = first.iter().zip(&second).map(|(a, b)| f64::from(a.abs_diff(*b)).powi(2)).sum();
+    10.0 * (255.0 * 255.0 * first.len() as f64 / squares).log10()
 }

@@ -1,11 +1,9 @@
-// Draws the three maps of a tiled floor, which repeat without a seam:
-//     shadelab render tiles.toml --set _Map=0 -o tiles-albedo.png
-// `_Map=1` gives tiles-normal.png and `_Map=2` tiles-masks.png.
+// The maps of a tiled floor, which repeat without a seam. It also made the pictures in `examples/textures`.
 Shader "Examples/Textures/Tiles"
 {
     Properties
     {
-        [KeywordEnum(Albedo, Normal, Masks)] _Map ("Map", Float) = 0
+        [KeywordEnum(Albedo, Normal, Masks, Height)] _Map ("Map", Float) = 0
     }
 
     SubShader
@@ -15,7 +13,7 @@ Shader "Examples/Textures/Tiles"
             CGPROGRAM
             #pragma vertex vert_img
             #pragma fragment frag
-            #pragma multi_compile_local _MAP_ALBEDO _MAP_NORMAL _MAP_MASKS
+            #pragma multi_compile_local _MAP_ALBEDO _MAP_NORMAL _MAP_MASKS _MAP_HEIGHT
             #include "UnityCG.cginc"
 
             static const float TILES = 4;
@@ -35,6 +33,8 @@ Shader "Examples/Textures/Tiles"
                 const float2 e = float2(0.002, 0);
                 float2 slope = float2(height(i.uv + e.xy) - height(i.uv - e.xy), height(i.uv + e.yx) - height(i.uv - e.yx));
                 return fixed4(normalize(float3(-slope, 0.5)) * 0.5 + 0.5, 1);
+                #elif defined(_MAP_HEIGHT)
+                return height(i.uv) * (0.4 + 0.6 * chance);
                 #elif defined(_MAP_MASKS)
                 return fixed4(glaze * (chance > 0.75), lerp(0.4, 1, glaze), lerp(0.1, 1, glaze), 1);
                 #else
