@@ -150,6 +150,17 @@ pub struct Render {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Backend {
     Cpu,
+    /// Vulkan, Metal or Direct3D 12; `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` choose among them
+    Gpu,
+}
+
+impl From<Backend> for shadelab::Backend {
+    fn from(backend: Backend) -> Self {
+        match backend {
+            Backend::Cpu => Self::Cpu,
+            Backend::Gpu => Self::Gpu(Default::default()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

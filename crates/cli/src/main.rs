@@ -63,7 +63,11 @@ fn run(Arguments { command, sources }: Arguments) -> Result<(), Failure> {
 }
 
 fn start(files: Arc<dyn FileSystem>, options: Options) -> Result<Session, Failure> {
-    Session::new(files, options).map_err(|error| Failure::Usage(format!("cannot start threads: {error}")))
+    let session = Session::new(files, options).map_err(|error| Failure::Usage(error.to_string()))?;
+    if let Some(gpu) = session.gpu() {
+        console::print(std::io::stderr(), &format!("drawing on {gpu}\n"))?;
+    }
+    Ok(session)
 }
 
 /// Prints some text about one shader.

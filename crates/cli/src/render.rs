@@ -5,20 +5,24 @@ use std::sync::Arc;
 
 use shadelab::{Animation, CompilerOptions, CpuOptions, Diagnostics, Options, Overrides, Picture, Session, Symbol};
 
-use crate::arguments::{Backend, Executor, Render};
+use crate::arguments::{Executor, Render};
 use crate::files::{Files, require_file};
 use crate::output::{Output, StillFormat};
 use crate::{Failure, console, gallery};
 
 pub fn run(arguments: Render, compiler: CompilerOptions) -> Result<(), Failure> {
     let input = &arguments.input;
-    let executor = match (arguments.backend, arguments.executor) {
-        (Backend::Cpu, Executor::Jit) => shadelab::Executor::Jit,
-        (Backend::Cpu, Executor::Interpreter) => shadelab::Executor::Interpreter,
+    let executor = match arguments.executor {
+        Executor::Jit => shadelab::Executor::Jit,
+        Executor::Interpreter => shadelab::Executor::Interpreter,
     };
     let compiler = CompilerOptions { trees: input.is_dir().then(|| input.clone()).into_iter().collect(), ..compiler };
-    let options =
-        Options { compiler, cpu: CpuOptions { executor, ..CpuOptions::default() }, threads: arguments.threads };
+    let options = Options {
+        compiler,
+        backend: arguments.backend.into(),
+        cpu: CpuOptions { executor, ..CpuOptions::default() },
+        threads: arguments.threads,
+    };
     let files = Arc::new(Files::default());
     let session = crate::start(files.clone(), options)?;
     if input.is_dir() {
@@ -48,18 +52,20 @@ fn draw(
     let mut renderer = session.renderer(&scene, diagnostics).ok_or(Failure::Input)?;
     let (frames, alpha) = (arguments.frames.unwrap_or(1), arguments.alpha);
     let time = |frame| scene.time + frame as f32 / arguments.fps;
+    let next = |frame| (frame + 1 < frames).then(|| time(frame + 1));
     let write = |path: &Path, picture: Picture, format| match format {
         StillFormat::Png => files.write(path, &picture.to_png(alpha)),
         StillFormat::Exr => files.write(path, &picture.to_exr(alpha)),
     };
     if let Some(&Output::Animation(ref path, format)) = output {
         let animation = Animation { format, size: scene.size, frames, fps: arguments.fps, alpha };
-        let file =
-            session.install(|| animation.encode(|frame, take| renderer.draw(time(frame), diagnostics).map(take)));
+        let file = session.install(|| {
+            animation.encode(|frame, take| renderer.draw_before(time(frame), next(frame), diagnostics).map(take))
+        });
         return files.write(path, &file.ok_or(Failure::Input)?);
     }
     (0..frames).try_for_each(|frame| {
-        let picture = renderer.draw(time(frame), diagnostics).ok_or(Failure::Input)?;
+        let picture = renderer.draw_before(time(frame), next(frame), diagnostics).ok_or(Failure::Input)?;
         match output {
             Some(Output::Still(path, format)) => write(path, picture, *format),
             Some(Output::Numbered(pattern, format)) => write(&pattern.path(frame), picture, *format),

@@ -11,6 +11,7 @@ use shadelab_device::{
 };
 use shadelab_source::{Diagnostic, Diagnostics};
 
+use crate::kernel::Job;
 use crate::link::LinkedProgram;
 use crate::primitives::{Source, Stream};
 use crate::raster::{Attachments, PreparedDraw, Rasterizer};
@@ -85,13 +86,23 @@ impl CpuDevice {
         self.put_back(id, target, true);
     }
 
-    fn prepare<'a>(&'a self, pass: &RenderPass, draw: &'a Draw, measures: bool) -> (Source<'a>, PreparedDraw<'a>) {
+    pub(crate) fn program(&self, id: ProgramId) -> &LinkedProgram {
+        self.programs.get(id.0).expect("the program is this device's")
+    }
+
+    fn job<'a>(&'a self, draw: &'a Draw, stage: &StageCode) -> Job<'a> {
         let sampled = |id: &TextureId| self.textures.items[id.0].sampled.as_ref().expect("the texture is not released");
-        let textures: Vec<_> = draw.textures.iter().map(sampled).collect();
-        let program = self.programs.get(draw.program.0).expect("the program is this device's");
-        let job = |stage: &StageCode| stage.job(draw, textures.clone(), self.options);
-        let source = Source::new(draw, &self.meshes.items[draw.mesh.0], &program.front, job);
-        (source, PreparedDraw::new(pass, draw, program, measures, || job(&program.fragment)))
+        stage.job(draw, draw.textures.iter().map(sampled).collect(), self.options)
+    }
+
+    pub(crate) fn source<'a>(&'a self, draw: &'a Draw) -> Source<'a> {
+        let (mesh, program) = (&self.meshes.items[draw.mesh.0], self.program(draw.program));
+        Source::new(draw, mesh, &program.front, |stage| self.job(draw, stage))
+    }
+
+    fn prepare<'a>(&'a self, pass: &RenderPass, draw: &'a Draw, measures: bool) -> (Source<'a>, PreparedDraw<'a>) {
+        let program = self.program(draw.program);
+        (self.source(draw), PreparedDraw::new(pass, draw, program, measures, || self.job(draw, &program.fragment)))
     }
 
     fn run(&mut self, pass: &RenderPass, measures: bool) -> Result<Vec<Statistics>, Diagnostic> {

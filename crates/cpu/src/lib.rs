@@ -2,6 +2,7 @@
 //!
 //! It works on the current rayon pool.
 
+mod assemble;
 mod device;
 mod kernel;
 mod link;
@@ -15,6 +16,7 @@ mod texture;
 
 use fearless_simd::Level;
 
+pub use crate::assemble::{Assembled, Outline};
 pub use crate::device::CpuDevice;
 
 type Fallible<T> = Result<T, Box<shadelab_source::Diagnostic>>;

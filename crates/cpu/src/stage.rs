@@ -93,6 +93,19 @@ impl StageCode {
         Self { conditions: program.uniform_conditions(), program, places, specialized: Mutex::default() }
     }
 
+    /// The first word of each uniform variable that its conditions depend on.
+    pub fn switches(&self) -> impl Iterator<Item = usize> {
+        let (mut pending, mut seen) = (self.conditions.clone(), vec![false; self.program.values.len()]);
+        let feeding = std::iter::from_fn(move || {
+            let instruction = &self.program.values[pending.pop()?];
+            pending.extend(instruction.operands.iter().filter(|own| !std::mem::replace(&mut seen[own.index()], true)));
+            Some(instruction.op)
+        });
+        feeding.filter_map(
+            |op| if let Op::Uniform(own) = op { Some(self.places.first_words[&own.variable]) } else { None },
+        )
+    }
+
     pub fn job<'a>(&self, draw: &'a Draw, textures: Vec<&'a SampledTexture>, options: CpuOptions) -> Job<'a> {
         let word =
             |uniform: Uniform| draw.uniforms[self.places.first_words[&uniform.variable] + uniform.component as usize];

@@ -59,7 +59,8 @@ pub trait Device: Send + Sync {
     /// A pass with no draws only clears.
     fn render(&mut self, pass: &RenderPass) -> Result<(), Diagnostic>;
 
-    /// Renders as [`Device::render`] does, but slowly, and says what became of each draw.
+    /// Renders as [`Device::render`] does, but slowly, and says what became of each draw. The pass clears all its
+    /// surfaces, which have one layer and sample, and only the colours need be stored.
     fn measure(&mut self, pass: &RenderPass) -> Result<Vec<Statistics>, Diagnostic>;
 
     /// Copies row for row between surfaces of one size in two targets, both of colour or both of depth (with its
@@ -68,6 +69,18 @@ pub trait Device: Send + Sync {
 
     /// Makes each further mip level of a colour target from the one before, as [`Texture::new`] does.
     fn generate_mips(&mut self, target: TextureId);
+
+    /// Starts on all that has been asked for, if the device works in the background, and gives any error so far. It
+    /// may take a copy of each surface, as it is now: each later read of that surface gets the oldest such copy.
+    /// Gives whether it did.
+    fn flush(&mut self, _to_be_read: &[Surface]) -> Result<bool, Diagnostic> {
+        Ok(false)
+    }
+
+    /// Waits for the oldest copies that [`Device::flush`] took.
+    fn wait(&mut self) -> Result<(), Diagnostic> {
+        Ok(())
+    }
 
     /// The pixels of a surface as a shader would load them: always [`Pixels::Floats`], and in linear light.
     fn read(&mut self, surface: Surface) -> Image;
@@ -84,11 +97,13 @@ pub struct Stages<'a> {
     pub tessellation: Option<[&'a Stage; 2]>,
     pub geometry: Option<&'a Stage>,
     pub fragment: &'a Stage,
+    /// Uniforms that take few values over many draws, and so are worth compiling in.
+    pub settings: &'a [Symbol],
 }
 
 impl<'a> Stages<'a> {
     pub fn new(vertex: &'a Stage, fragment: &'a Stage) -> Self {
-        Self { vertex, tessellation: None, geometry: None, fragment }
+        Self { vertex, tessellation: None, geometry: None, fragment, settings: &[] }
     }
 }
 

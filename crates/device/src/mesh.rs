@@ -1,4 +1,4 @@
-use shadelab_ir::Semantic;
+use shadelab_ir::{Kind, Semantic};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Attribute {
@@ -24,6 +24,17 @@ impl Attribute {
             ("BLENDINDICES", 0) => Self::BlendIndices,
             _ => return None,
         })
+    }
+
+    /// A component as an input of this kind holds it.
+    #[inline]
+    pub fn bits(number: f32, kind: Kind) -> u32 {
+        match kind {
+            Kind::Bool => u32::from(number != 0.0).wrapping_neg(),
+            Kind::Int => number as i32 as u32,
+            Kind::Uint => number as u32,
+            _ => number.to_bits(),
+        }
     }
 }
 

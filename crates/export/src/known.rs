@@ -13,6 +13,8 @@ pub struct Known {
     pub uniforms: FxHashMap<Symbol, Vec<u32>>,
     /// Textures of one colour, such as `white`. Sampling one gives the colour.
     pub colors: FxHashMap<Symbol, [f32; 4]>,
+    /// Samplers that clamp where they should mirror once, and on which axes. The shader does the mirroring.
+    pub mirrors: FxHashMap<Symbol, [bool; 3]>,
 }
 
 impl Known {

@@ -1,5 +1,7 @@
 //! Where a translated program finds its uniforms, textures, samplers and vertex attributes.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use shadelab_ir::scalar::{TextureRead, Uniform};
 use shadelab_ir::{
@@ -20,6 +22,8 @@ pub struct Layout {
     /// A multiple of 16. With 0 there is no buffer.
     pub uniform_bytes: u32,
     pub uniforms: Vec<UniformSlot>,
+    /// The same, variable by variable.
+    pub placed: Vec<Placed>,
     pub textures: Vec<TextureSlot>,
     pub samplers: Vec<SamplerSlot>,
     pub buffers: Vec<BufferSlot>,
@@ -41,6 +45,13 @@ pub struct UniformSlot {
     pub shape: Shape,
     /// The arrays that it is in, outermost first.
     pub arrays: Vec<Repeat>,
+}
+
+/// Where in the buffer each component of a variable is, with matrices row by row. An object has no place.
+#[derive(Clone, Debug)]
+pub struct Placed {
+    pub name: Symbol,
+    pub offsets: Vec<Option<u32>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -184,11 +195,32 @@ impl Stored {
     }
 }
 
+/// Appends the offset of each component of a value that starts at `start`.
+fn place_components(types: &Types, ty: Type, mut start: u32, offsets: &mut Vec<Option<u32>>) {
+    let mut place_part = |part| {
+        place_components(types, part, start, offsets);
+        start += Stored::of(types, part).map_or(0, |stored| stored.bytes(true) as u32);
+    };
+    match ty {
+        Type::Array(element, length) => (0..length).for_each(|_| place_part(types[element])),
+        Type::Struct(id) => types[id].fields.iter().for_each(|field| place_part(field.ty)),
+        Type::Numeric(_, Shape::Matrix(rows, columns)) => {
+            for row in 0..u32::from(rows) {
+                offsets.extend((0..u32::from(columns)).map(|column| Some(start + column * REGISTER_BYTES + row * 4)));
+            }
+        }
+        Type::Numeric(_, shape) => offsets.extend((0..shape.components() as u32).map(|at| Some(start + at * 4))),
+        _ => offsets.push(None),
+    }
+}
+
 pub struct Member {
     pub name: Symbol,
     span: Span,
     pub stored: Stored,
     pub offset: u32,
+    /// The module that declares it, and its type there.
+    declared: (Arc<Module>, Type),
 }
 
 #[derive(Clone, Copy)]
@@ -221,7 +253,13 @@ impl Bindings {
                 let declared = &survey.module.variables[id].declared;
                 let stored =
                     Stored::of(&survey.module.types, declared.ty).filter(|_| bindings.member(survey, id).is_none());
-                let member = |stored| Member { name: declared.name, span: declared.span, stored, offset: 0 };
+                let member = |stored| Member {
+                    name: declared.name,
+                    span: declared.span,
+                    stored,
+                    offset: 0,
+                    declared: (survey.module.clone(), declared.ty),
+                };
                 bindings.members.extend(stored.map(member));
             }
         }
@@ -273,6 +311,9 @@ impl Bindings {
             let &mut Member { name, span, offset, .. } = member;
             let whole = UniformSlot { name, span, offset, kind: Kind::Float, shape: Shape::Scalar, arrays: Vec::new() };
             member.stored.list(whole, &mut self.layout.uniforms);
+            let mut offsets = Vec::new();
+            place_components(&member.declared.0.types, member.declared.1, offset, &mut offsets);
+            self.layout.placed.push(Placed { name, offsets });
         }
         self.layout.uniform_bytes = (end as u32).next_multiple_of(REGISTER_BYTES);
         Ok(())
@@ -304,6 +345,7 @@ impl Bindings {
         });
         let texel = match (element.kind().map_or(Kind::Float, stored_kind), access.op) {
             _ if access.compare => Texel::Depth,
+            _ if options.for_device => Texel::Float,
             (_, TextureOp::Sample(_) | TextureOp::Lod) | (Kind::Float, _) => Texel::Float,
             (Kind::Int, _) => Texel::Int,
             _ => Texel::Uint,
@@ -311,6 +353,8 @@ impl Bindings {
         let dimension = match access.dimension {
             Dimension::D1 => Dimension::D2,
             Dimension::D1Array => Dimension::D2Array,
+            Dimension::D2Multisampled if options.for_device => Dimension::D2,
+            Dimension::D2MultisampledArray if options.for_device => Dimension::D2Array,
             other => other,
         };
         let fits = |own: &TextureSlot| {

@@ -12,7 +12,9 @@ mod survey;
 mod target;
 
 pub use known::Known;
-pub use layout::{BufferSlot, Layout, Location, Repeat, SamplerSlot, Texel, TextureSlot, UniformSlot, Visibility};
+pub use layout::{
+    BufferSlot, Layout, Location, Placed, Repeat, SamplerSlot, Texel, TextureSlot, UniformSlot, Visibility,
+};
 pub use naga;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use shadelab_ir::Stage;
@@ -29,8 +31,11 @@ pub struct Options {
     /// Those that the stages were compiled for.
     pub conventions: Conventions,
     pub known: Known,
-    /// Whether a buffer reads as zero and gets no binding, as on a device that can bind none.
-    pub empty_buffers: bool,
+    /// Whether resources are a shadelab device's: a buffer reads as zero and gets no binding, and every texture and
+    /// target holds floats, with one sample to a pixel where it is read.
+    pub for_device: bool,
+    /// Whether to discard a pixel whose alpha is under a half, which is alpha to coverage with one sample.
+    pub cuts_alpha: bool,
 }
 
 /// A valid module with one entry point, `vertex_main` or `fragment_main`.
@@ -64,7 +69,7 @@ pub fn translate(
         vertex.map(|stage| Survey::new(stage, Some(&link::kept_outputs(stage, &varyings)?), options)).transpose()?;
     let mut bindings = Bindings::new(vertex.as_ref(), &fragment, options)?;
     bindings.layout.attributes = vertex.as_ref().map(link::attributes).unwrap_or_default();
-    (bindings.layout.varyings, bindings.layout.targets) = (varyings, link::targets(&fragment));
+    (bindings.layout.varyings, bindings.layout.targets) = (varyings, link::targets(&fragment, options));
     let shader = |survey: &Survey| {
         let mut module = lower::lower(survey, &bindings, options).map_err(|error| *error)?;
         naga::compact::compact(&mut module, naga::compact::KeepUnused::No);

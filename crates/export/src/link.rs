@@ -3,6 +3,7 @@
 use shadelab_ir::{Kind, Stage, SystemValue, Varying};
 use shadelab_source::{Code, Diagnostic, Diagnostics};
 
+use crate::Options;
 use crate::layout::{Location, stored_kind};
 use crate::survey::Survey;
 
@@ -24,7 +25,7 @@ impl Location {
         Self { name, semantic, location, kind: stored_kind(varying.kind), components, interpolation, centroid }
     }
 
-    pub(crate) fn serves(&self, input: &Varying) -> bool {
+    pub fn serves(&self, input: &Varying) -> bool {
         self.semantic == input.semantic && self.kind == stored_kind(input.kind)
     }
 }
@@ -40,7 +41,7 @@ pub fn varyings(vertex: Option<&Stage>, fragment: &Survey, warnings: &mut Diagno
         let (meaning, wanted) = (input.semantic.system_value(false), input.components.len());
         let written = match (meaning, vertex) {
             (Some(SystemValue::Position | SystemValue::FrontFace { .. }), _) => return None,
-            (Some(SystemValue::PrimitiveId | SystemValue::Coverage | SystemValue::SampleIndex), None) => return None,
+            (Some(SystemValue::Coverage | SystemValue::SampleIndex), None) => return None,
             (_, None) => Some(wanted),
             (_, Some(stage)) => {
                 let output = stage.interface.outputs.iter().find(|output| output.semantic == input.semantic);
@@ -52,8 +53,11 @@ pub fn varyings(vertex: Option<&Stage>, fragment: &Survey, warnings: &mut Diagno
     }))
 }
 
-pub fn targets(fragment: &Survey) -> Vec<Location> {
+pub fn targets(fragment: &Survey, options: &Options) -> Vec<Location> {
     let target = |output: &Varying| match output.semantic.system_value(true)? {
+        SystemValue::Target(index) if options.for_device => {
+            Some(Location { kind: Kind::Float, ..Location::new(output, index, 4) })
+        }
         SystemValue::Target(index) => Some(Location::new(output, index, 4)),
         _ => None,
     };

@@ -35,13 +35,13 @@ impl<'a> Survey<'a> {
     /// `outputs` are the components that are wanted of a vertex stage. Of a fragment stage, all are.
     pub fn new(stage: &'a Stage, outputs: Option<&[usize]>, options: &Options) -> Result<Self, Diagnostic> {
         let mut module = options.known.apply(&stage.module);
-        if !options.empty_buffers {
+        if !options.for_device {
             expose_buffers(&mut module);
         }
         let reached = reached_expressions(&module, stage.entry)?;
         for (_, expr) in module.expressions.iter().filter(|(id, _)| reached[id.index()]) {
             let what = match expr.kind {
-                ExprKind::Intrinsic(Intrinsic::BufferRead) if !options.empty_buffers => {
+                ExprKind::Intrinsic(Intrinsic::BufferRead) if !options.for_device => {
                     "reading a writable texture, or an element of over 255 numbers,"
                 }
                 ExprKind::Intrinsic(Intrinsic::ResourceWrite) => "writing to a buffer or texture",

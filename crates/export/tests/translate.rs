@@ -149,7 +149,7 @@ fn each_kind_of_resource_has_its_own_numbers() {
         assert!(bindings.iter().all(|binding| text.contains(binding)), "{text}");
     }
     assert!(fragment_text(&for_target(Target::Glsl, declarations, body)).starts_with("#version 430"));
-    let empty = attempt(declarations, body, &Options { empty_buffers: true, ..Options::default() }).unwrap().layout;
+    let empty = attempt(declarations, body, &Options { for_device: true, ..Options::default() }).unwrap().layout;
     assert_eq!((empty.buffers.len(), empty.textures.len()), (0, 0));
 }
 

@@ -111,7 +111,7 @@ impl<'a> Context<'a> {
             let state = Arc::new(self.diagnostics.report(render_state(&pass.syntax.settings.commands, &scope))?);
             let global: Vec<_> = keywords.names().chain(self.keywords.iter().copied()).collect();
             let variant = program.variant(&material.keywords, &global, self.space == ColorSpace::Gamma);
-            let variant = self.programs.request(program, variant);
+            let variant = self.programs.request(program, variant, &material.shader.syntax.properties);
             Some(Arc::new(Technique { material: material.clone(), pass: pass.clone(), variant, state }))
         };
         let key = (Arc::as_ptr(material).addr(), Arc::as_ptr(pass).addr(), keywords);

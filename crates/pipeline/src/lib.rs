@@ -40,7 +40,7 @@ mod view;
 mod world;
 
 use shadelab_compiler::Compiler;
-use shadelab_device::Device;
+use shadelab_device::{Device, Surface};
 use shadelab_scene::Scene;
 use shadelab_source::Diagnostics;
 
@@ -66,6 +66,8 @@ pub struct Pipeline<'a> {
     screen: RenderTarget,
     readback: Readback,
     is_first_frame: bool,
+    /// The time of a frame that has been started and not yet read.
+    ahead: Option<f32>,
 }
 
 impl<'a> Pipeline<'a> {
@@ -103,16 +105,38 @@ impl<'a> Pipeline<'a> {
             screen,
             readback: Readback::default(),
             is_first_frame: true,
+            ahead: None,
         })
     }
 
     /// Draws the scene as it is `time` seconds after its start. There is a frame only if there is no error.
-    pub fn draw(&mut self, time: f32, diagnostics: &mut Diagnostics) -> Option<Frame<'_>> {
-        let outcome = self.frame(time);
+    /// A device that works in the background starts on the frame at `next` before this one is waited for.
+    pub fn draw(&mut self, time: f32, next: Option<f32>, diagnostics: &mut Diagnostics) -> Option<Frame<'_>> {
+        let outcome = self.advance(time, next);
         self.context.check_names();
         diagnostics.extend(self.context.diagnostics.iter().cloned());
         outcome.map_err(|error| diagnostics.extend(error)).ok()?;
         Some(self.readback.read(&mut *self.context.device, self.screen.into(), &self.scene, self.context.space))
+    }
+
+    fn advance(&mut self, time: f32, next: Option<f32>) -> Result<(), Failure> {
+        let ahead = self.ahead.take();
+        if ahead.is_some_and(|ahead| ahead != time) {
+            self.readback.read(&mut *self.context.device, self.screen.into(), &self.scene, self.context.space);
+        }
+        let is_copied = ahead == Some(time) || self.start(time)?;
+        if let Some(next) = next.filter(|_| is_copied) {
+            self.start(next)?;
+            self.ahead = Some(next);
+        }
+        Ok(self.context.device.wait()?)
+    }
+
+    /// Gives whether the device has taken a copy of the screen, and so is free to draw over it.
+    fn start(&mut self, time: f32) -> Result<bool, Failure> {
+        self.frame(time)?;
+        let eyes = (0..self.screen.target.layers).map(|layer| Surface { layer, ..self.screen.into() });
+        Ok(self.context.device.flush(&eyes.collect::<Vec<_>>())?)
     }
 
     fn frame(&mut self, time: f32) -> Result<(), Failure> {

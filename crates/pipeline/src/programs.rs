@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use shadelab_compiler::{Compiler, Program, StageKind, Translator, Variant};
 use shadelab_device::{Device, ProgramId, Stages};
 use shadelab_ir::Stage;
-use shadelab_shaderlab::CodeBlock;
+use shadelab_shaderlab::{CodeBlock, Property};
 use shadelab_source::{Diagnostics, Symbol};
 
 use crate::bind::Layout;
@@ -36,22 +36,22 @@ pub struct Programs {
     /// `None` for one with an error.
     linked: Vec<Option<Linked>>,
     /// Those whose ids come after the linked ones.
-    waiting: Vec<(Program, Variant)>,
+    waiting: Vec<(Program, Variant, Vec<Symbol>)>,
 }
 
 impl Programs {
-    pub fn request(&mut self, program: &Program, variant: Variant) -> VariantId {
+    pub fn request(&mut self, program: &Program, variant: Variant, properties: &[Property]) -> VariantId {
         *self.ids.entry((program.block(), variant)).or_insert_with_key(|(_, variant)| {
-            self.waiting.push((program.clone(), variant.clone()));
+            self.waiting.push((program.clone(), variant.clone(), properties.iter().map(|own| own.name).collect()));
             VariantId(self.linked.len() + self.waiting.len() - 1)
         })
     }
 
     /// Compiles and links all that wait, in parallel.
     pub fn compile(&mut self, compiler: &Compiler, device: &dyn Device) -> Diagnostics {
-        let build = |(program, variant): (Program, Variant)| {
+        let build = |(program, variant, settings): (Program, Variant, Vec<Symbol>)| {
             let mut diagnostics = Diagnostics::default();
-            (link(&program, &variant, compiler, device, &mut diagnostics), diagnostics)
+            (link(&program, &variant, &settings, compiler, device, &mut diagnostics), diagnostics)
         };
         let built: Vec<_> = std::mem::take(&mut self.waiting).into_par_iter().with_max_len(1).map(build).collect();
         let mut all = Diagnostics::default();
@@ -75,6 +75,7 @@ impl Programs {
 fn link(
     program: &Program,
     variant: &Variant,
+    settings: &[Symbol],
     compiler: &Compiler,
     device: &dyn Device,
     diagnostics: &mut Diagnostics,
@@ -95,7 +96,7 @@ fn link(
     }
     let tessellation = hull.zip(domain).map(Into::into);
     let (program, mut bindings) =
-        device.create_program(Stages { vertex, tessellation, geometry, fragment }, diagnostics)?;
+        device.create_program(Stages { vertex, tessellation, geometry, fragment, settings }, diagnostics)?;
     let members = |uniform| stages.iter().flatten().find_map(|stage| instancing::members(uniform, &stage.module));
     bindings.uniforms = bindings.uniforms.iter().flat_map(|own| members(own).unwrap_or_else(|| vec![*own])).collect();
     Some(Linked { program, layout: Layout::new(bindings), stages })

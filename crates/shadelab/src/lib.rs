@@ -43,8 +43,11 @@ use shadelab_compiler::Compiler;
 pub use shadelab_compiler::{CompilerOptions, Platform};
 use shadelab_cpu::CpuDevice;
 pub use shadelab_cpu::{CpuOptions, Executor};
+use shadelab_device::Device;
 pub use shadelab_device::MAX_SIZE;
 pub use shadelab_export::{Conventions, Target};
+use shadelab_gpu::GpuDevice;
+pub use shadelab_gpu::{Gpu, GpuOptions, wgpu};
 use shadelab_pipeline::Pipeline;
 pub use shadelab_scene as scene;
 use shadelab_scene::Scene;
@@ -56,9 +59,18 @@ pub use shadelab_source::{
 /// The compiler recurses as deep as its nesting limits allow. Pages that are not touched cost nothing.
 const STACK_SIZE: usize = 64 << 20;
 
+/// The device that draws.
+#[derive(Clone, Copy, Default, Debug)]
+pub enum Backend {
+    #[default]
+    Cpu,
+    Gpu(GpuOptions),
+}
+
 #[derive(Clone, Default, Debug)]
 pub struct Options {
     pub compiler: CompilerOptions,
+    pub backend: Backend,
     pub cpu: CpuOptions,
     /// One for each core if `None`.
     pub threads: Option<std::num::NonZeroUsize>,
@@ -68,19 +80,29 @@ pub struct Options {
 pub struct Session {
     compiler: Compiler,
     cpu: CpuOptions,
+    gpu: Option<Gpu>,
     pool: ThreadPool,
 }
 
 impl Session {
-    /// Fails only if threads cannot be started.
+    /// Fails if threads cannot be started, or if a GPU is asked for and there is none.
     pub fn new(files: Arc<dyn FileSystem>, options: Options) -> std::io::Result<Self> {
         let pool =
             ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, Into::into)).stack_size(STACK_SIZE).build();
         Ok(Self {
             compiler: Compiler::new(files, options.compiler),
             cpu: options.cpu,
-            pool: pool.map_err(std::io::Error::other)?,
+            gpu: match options.backend {
+                Backend::Cpu => None,
+                Backend::Gpu(options) => Some(Gpu::open(options)?),
+            },
+            pool: pool.map_err(|error| std::io::Error::other(format!("cannot start threads: {error}")))?,
         })
+    }
+
+    /// The adapter that draws, unless the CPU does.
+    pub fn gpu(&self) -> Option<&Gpu> {
+        self.gpu.as_ref()
     }
 
     /// Runs work of the caller's own, such as drawing many scenes with `rayon`, on the session's threads.
@@ -126,9 +148,11 @@ impl Session {
 
     /// Loads a scene's shaders and meshes. There is a renderer only if there is no error.
     pub fn renderer(&self, scene: &Scene, diagnostics: &mut Diagnostics) -> Option<Renderer<'_>> {
-        let pipeline = self
-            .pool
-            .install(|| Pipeline::new(scene, &self.compiler, Box::new(CpuDevice::new(self.cpu)), diagnostics))?;
+        let device: Box<dyn Device> = match &self.gpu {
+            Some(gpu) => Box::new(GpuDevice::new(gpu, self.cpu)),
+            None => Box::new(CpuDevice::new(self.cpu)),
+        };
+        let pipeline = self.pool.install(|| Pipeline::new(scene, &self.compiler, device, diagnostics))?;
         Some(Renderer { pipeline, pool: &self.pool })
     }
 }
@@ -143,6 +167,11 @@ impl Renderer<'_> {
     /// Draws the scene as it is `time` seconds after its start. A variant is compiled when a frame first
     /// needs it, and there is a picture only if there is no error.
     pub fn draw(&mut self, time: f32, diagnostics: &mut Diagnostics) -> Option<Picture<'_>> {
-        self.pool.install(|| self.pipeline.draw(time, diagnostics)).map(Picture)
+        self.draw_before(time, None, diagnostics)
+    }
+
+    /// Draws a frame of an animation. A GPU works on the frame at `next` while the caller has this one.
+    pub fn draw_before(&mut self, time: f32, next: Option<f32>, diagnostics: &mut Diagnostics) -> Option<Picture<'_>> {
+        self.pool.install(|| self.pipeline.draw(time, next, diagnostics)).map(Picture)
     }
 }

@@ -35,6 +35,8 @@ pub enum FragmentInput {
 
 pub struct LinkedProgram {
     pub front: Front,
+    /// How many of the textures, from the first, it reads.
+    pub front_textures: usize,
     pub fragment: StageCode,
     /// One for each component of the stage's inputs.
     pub fragment_inputs: Vec<FragmentInput>,
@@ -187,6 +189,7 @@ impl LinkedProgram {
             coverage: output(SystemValue::Coverage, 0),
             discard: (fragment_program.constant(fragment_program.outputs[discard]) != Some(0)).then_some(discard),
             front,
+            front_textures: bindings.textures.len(),
             fragment: StageCode::new(fragment_program, &fragment.module, &mut bindings),
         };
         Ok((linked, bindings))

@@ -56,8 +56,19 @@ impl Primitives<'_> {
         self.ids.get(primitive).copied().unwrap_or_else(counted)
     }
 
+    /// How many vertices of each are drawn, and which. With no geometry program to see them, neighbours are dropped.
+    pub fn corners(&self) -> (usize, [usize; 3]) {
+        match self.size {
+            1 => (1, [0, 0, 0]),
+            2 => (2, [0, 1, 1]),
+            4 => (2, [1, 2, 2]),
+            6 => (3, [0, 2, 4]),
+            _ => (3, [0, 1, 2]),
+        }
+    }
+
     /// A vertex of a primitive, or its last if it has fewer.
-    fn vertex(&self, primitive: usize, vertex: usize) -> &[f32] {
+    pub fn vertex(&self, primitive: usize, vertex: usize) -> &[f32] {
         self.vertices.get(self.indices[primitive * self.size + vertex.min(self.size - 1)] as usize)
     }
 

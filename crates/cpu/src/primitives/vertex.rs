@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use shadelab_ir::Kind;
+use shadelab_device::Attribute;
 
 use super::run::{Vertices, as_kind};
 use super::{Primitives, Source};
@@ -25,7 +25,7 @@ impl<'a> Source<'a> {
                 VertexInput::Attribute { attribute, component, kind } => {
                     let values = self.mesh.values(attribute);
                     lanes.for_each(|(lane, _, vertex)| {
-                        *lane = convert(values[vertex.min(values.len() - 1)][component], kind)
+                        *lane = Attribute::bits(values[vertex.min(values.len() - 1)][component], kind)
                     });
                 }
                 VertexInput::VertexId(kind) => lanes.for_each(|(lane, _, vertex)| *lane = as_kind(vertex as u32, kind)),
@@ -41,14 +41,5 @@ impl<'a> Source<'a> {
             bases.flat_map(|base| own.iter().map(move |index| index - first as u32 + base)).collect()
         };
         Ok(Primitives { draw, vertices, indices, size: self.size, ids: Vec::new(), period: own.len() / self.size })
-    }
-}
-
-fn convert(number: f32, kind: Kind) -> u32 {
-    match kind {
-        Kind::Bool => u32::from(number != 0.0).wrapping_neg(),
-        Kind::Int => number as i32 as u32,
-        Kind::Uint => number as u32,
-        _ => number.to_bits(),
     }
 }

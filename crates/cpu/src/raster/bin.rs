@@ -105,14 +105,7 @@ impl<'a> Binner<'a> {
 
     fn add_batch(&mut self, primitives: &Primitives, batch: u32, range: Range<usize>, projected: &[Corner]) {
         let (clipper, vertices) = (Clipper::new(self.prepared, self.extent), &primitives.vertices);
-        // With no geometry program to see them, neighbours are dropped.
-        let (size, places) = match primitives.size {
-            1 => (1, [0, 0, 0]),
-            2 => (2, [0, 1, 1]),
-            4 => (2, [1, 2, 2]),
-            6 => (3, [0, 2, 4]),
-            _ => (3, [0, 1, 2]),
-        };
+        let (size, places) = primitives.corners();
         self.counts.primitives = range.len() as u64;
         for (own, number) in
             primitives.indices[range.start * primitives.size..].chunks_exact(primitives.size).zip(range)

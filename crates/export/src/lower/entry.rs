@@ -239,8 +239,17 @@ impl Lowerer<'_> {
 
     fn fragment_outputs(&mut self, values: &[(&Varying, Value)]) -> Vec<Output> {
         let output = |(output, value): &(&Varying, Value)| {
-            let (value, binding) = match self.bindings.layout.targets.iter().find(|own| own.serves(output)) {
-                Some(target) => (self.register(value, target), plain(target)),
+            let (value, binding) = match self.bindings.layout.targets.iter().find(|own| own.semantic == output.semantic)
+            {
+                Some(target) => {
+                    let color = self.register(value, target);
+                    if self.options.cuts_alpha && target.location == 0 {
+                        let alpha = self.part(&color, 3);
+                        let is_faint = self.binary(BinaryOp::Less, &alpha, &alpha.like(0.5));
+                        self.when(&is_faint, Self::discard);
+                    }
+                    (color, plain(target))
+                }
                 None if output.semantic.system_value(true) == Some(SystemValue::Depth) => {
                     (self.cast(value, Type::FLOAT), Binding::BuiltIn(BuiltIn::FragDepth))
                 }

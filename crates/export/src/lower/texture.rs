@@ -140,6 +140,15 @@ impl Lowerer<'_> {
             let shift = self.binary(Divide, &steps, &size);
             coordinate = self.binary(Add, &coordinate, &shift);
         }
+        if let Some(axes) = self.options.known.mirrors.get(&slot.name).filter(|_| !image.dimension.is_cube()) {
+            let mut parts = self.parts(&coordinate);
+            for (part, _) in parts.iter_mut().zip(axes).filter(|(_, mirrors)| **mirrors) {
+                *part = self.intrinsic(Intrinsic::Abs, &[part], part.ty);
+            }
+            coordinate = self.compose(coordinate.ty, &parts);
+        }
+        // Unity's shadow maps hold fixed-point depths, for which a GPU clamps the reference.
+        let reference = access.compare.then(|| self.intrinsic(Intrinsic::Saturate, &[&operands[1]], operands[1].ty));
         let level = match access.op {
             TextureOp::Sample(Level::Implicit) if !self.survey.is_vertex => SampleLevel::Auto,
             _ if access.compare => SampleLevel::Zero,
@@ -163,7 +172,7 @@ impl Lowerer<'_> {
             array_index,
             offset: offset.map(|offset| self.offset(&offset)),
             level,
-            depth_ref: access.compare.then(|| self.expr(&operands[1])),
+            depth_ref: reference.map(|reference| self.expr(&reference)),
             clamp_to_edge: false,
         };
         self.add(Type::vector(image.kind, if access.compare && gather.is_none() { 1 } else { 4 }), read)
@@ -202,8 +211,9 @@ impl Lowerer<'_> {
             let offset = self.along(image, offset);
             at = self.binary(Add, &at, &offset);
         }
-        let level = (!own.is_multisampled()).then(|| {
-            let level = self.part(&operands[0], own.coordinates());
+        let level = (!image.dimension.is_multisampled()).then(|| {
+            let level =
+                if own.is_multisampled() { self.zero(Type::INT) } else { self.part(&operands[0], own.coordinates()) };
             self.confine_level(image, &level, &mut is_inside)
         });
         let size = self.size(image, level.as_ref(), Kind::Uint);
@@ -212,7 +222,7 @@ impl Lowerer<'_> {
             let (layer, count) = (self.part(&operands[0], own.axes()), self.query(image, ImageQuery::NumLayers));
             self.confine(&layer, &count, &mut is_inside)
         });
-        let sample = own.is_multisampled().then(|| operands[1].clone());
+        let sample = image.dimension.is_multisampled().then(|| operands[1].clone());
         let [array_index, sample, level] = [layer, sample, level].map(|index| index.map(|index| self.expr(&index)));
         let load = Expression::ImageLoad { image: image.expr, coordinate: self.expr(&at), array_index, sample, level };
         let texel = self.add(Type::vector(image.kind, 4), load);

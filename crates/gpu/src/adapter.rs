@@ -1,0 +1,117 @@
+//! Finding a GPU, and hearing of its errors.
+
+use std::error::Error;
+use std::fmt::{self, Display};
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use pollster::block_on;
+use shadelab_source::{Code, Diagnostic, Span};
+use wgpu::{ErrorFilter, Features};
+
+use crate::Fallible;
+
+/// Each is used where the adapter has it. A scene that needs one that it lacks gets an error.
+const FEATURES: Features = Features::CLIP_DISTANCES
+    .union(Features::DEPTH32FLOAT_STENCIL8)
+    .union(Features::DEPTH_CLIP_CONTROL)
+    .union(Features::FLOAT32_BLENDABLE)
+    .union(Features::FLOAT32_FILTERABLE)
+    .union(Features::PRIMITIVE_INDEX)
+    .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
+
+#[derive(Clone, Copy, Debug)]
+pub struct GpuOptions {
+    /// Whether to add up [`Gpu::busy_time`].
+    pub timestamps: bool,
+    /// Hands a shader to wgpu. A benchmark can leave out the checks that wgpu adds to it.
+    pub create_shader: fn(&wgpu::Device, wgpu::ShaderModuleDescriptor) -> wgpu::ShaderModule,
+}
+
+impl Default for GpuOptions {
+    fn default() -> Self {
+        Self { timestamps: false, create_shader: wgpu::Device::create_shader_module }
+    }
+}
+
+/// An open adapter, which any number of devices can share. It shows as its name and driver.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    pub(crate) adapter: wgpu::Adapter,
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) options: GpuOptions,
+    pub(crate) busy_ticks: Arc<AtomicU64>,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter, or the one that `WGPU_BACKEND`, `WGPU_ADAPTER_NAME` and `WGPU_POWER_PREF` choose.
+    pub fn open(options: GpuOptions) -> io::Result<Self> {
+        let plain = wgpu::InstanceDescriptor::new_without_display_handle();
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..plain }.with_env());
+        let adapter = choose(&instance).map_err(io::Error::other)?;
+        let timestamps = Features::TIMESTAMP_QUERY | Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
+        let mut required_features = FEATURES & adapter.features();
+        required_features.set(timestamps, options.timestamps);
+        let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            required_features,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        }))
+        .map_err(|error| io::Error::other(format!("cannot open {}: {error}", adapter.get_info().name)))?;
+        Ok(Self { adapter, device, queue, options, busy_ticks: Arc::default() })
+    }
+
+    /// How long it has worked on the frames that have been read, by its own timestamps.
+    pub fn busy_time(&self) -> Duration {
+        let ticks = self.busy_ticks.load(Ordering::Relaxed) as f64;
+        Duration::from_nanos((ticks * f64::from(self.queue.get_timestamp_period())) as u64)
+    }
+
+    /// Makes an error at `span` of anything that wgpu refuses during `work`, on this thread.
+    pub(crate) fn checked<T>(&self, span: Span, work: impl FnOnce() -> Fallible<T>) -> Fallible<T> {
+        let filters = [ErrorFilter::OutOfMemory, ErrorFilter::Internal, ErrorFilter::Validation];
+        let scopes = filters.map(|filter| self.device.push_error_scope(filter));
+        let result = work();
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| block_on(scope.pop())).collect();
+        // Running out of memory comes first, since it makes later calls invalid.
+        errors.last().map_or(result, |error| {
+            let causes = std::iter::successors(Some(error as &dyn Error), |&error| error.source());
+            Err(self.refusal(span, causes.last().unwrap_or(error)))
+        })
+    }
+
+    pub(crate) fn wait(&self, submission: wgpu::SubmissionIndex) -> Fallible<()> {
+        let until = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
+        self.device.poll(until).map(drop).map_err(|error| self.refusal(Span::NONE, error))
+    }
+
+    pub(crate) fn refusal(&self, span: Span, reason: impl Display) -> Diagnostic {
+        let message = format!("{} cannot draw this: {reason}", self.adapter.get_info().name);
+        Diagnostic::error(Code::Unsupported, span, message).hint("`--backend cpu` has no such limit")
+    }
+}
+
+impl Display for Gpu {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = self.adapter.get_info();
+        write!(formatter, "{name}, through {}", format!("{backend:?} {driver} {driver_info}").trim_end())
+    }
+}
+
+fn choose(instance: &wgpu::Instance) -> Result<wgpu::Adapter, String> {
+    // wgpu's own function for this variable panics if nothing matches.
+    if let Ok(wanted) = std::env::var("WGPU_ADAPTER_NAME") {
+        let adapters = block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+        let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+        let place = names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase()));
+        let unknown = || format!("no GPU is named like WGPU_ADAPTER_NAME, {wanted:?}; there are {names:?}");
+        return place.map(|place| adapters[place].clone()).ok_or_else(unknown);
+    }
+    let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+    block_on(instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() }))
+        .map_err(|_| "no GPU with a Vulkan, Metal or Direct3D 12 driver was found; `--backend cpu` needs none".into())
+}
