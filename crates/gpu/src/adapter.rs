@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pollster::block_on;
 use shadelab_source::{Code, Diagnostic, Span};
@@ -44,6 +44,7 @@ pub struct Gpu {
     pub(crate) queue: wgpu::Queue,
     pub(crate) options: GpuOptions,
     pub(crate) busy_ticks: Arc<AtomicU64>,
+    waiting_nanoseconds: Arc<AtomicU64>,
 }
 
 impl Gpu {
@@ -62,13 +63,18 @@ impl Gpu {
             ..Default::default()
         }))
         .map_err(|error| io::Error::other(format!("cannot open {}: {error}", adapter.get_info().name)))?;
-        Ok(Self { adapter, device, queue, options, busy_ticks: Arc::default() })
+        Ok(Self { adapter, device, queue, options, busy_ticks: Arc::default(), waiting_nanoseconds: Arc::default() })
     }
 
     /// How long it has worked on the frames that have been read, by its own timestamps.
     pub fn busy_time(&self) -> Duration {
         let ticks = self.busy_ticks.load(Ordering::Relaxed) as f64;
         Duration::from_nanos((ticks * f64::from(self.queue.get_timestamp_period())) as u64)
+    }
+
+    /// How long its devices have waited for it.
+    pub fn waiting_time(&self) -> Duration {
+        Duration::from_nanos(self.waiting_nanoseconds.load(Ordering::Relaxed))
     }
 
     /// Makes an error at `span` of anything that wgpu refuses during `work`, on this thread.
@@ -86,7 +92,9 @@ impl Gpu {
 
     pub(crate) fn wait(&self, submission: wgpu::SubmissionIndex) -> Fallible<()> {
         let until = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
-        self.device.poll(until).map(drop).map_err(|error| self.refusal(Span::NONE, error))
+        let (start, status) = (Instant::now(), self.device.poll(until));
+        self.waiting_nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        status.map(drop).map_err(|error| self.refusal(Span::NONE, error))
     }
 
     pub(crate) fn refusal(&self, span: Span, reason: impl Display) -> Diagnostic {
@@ -97,8 +105,8 @@ impl Gpu {
 
 impl Display for Gpu {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = self.adapter.get_info();
-        write!(formatter, "{name}, through {}", format!("{backend:?} {driver} {driver_info}").trim_end())
+        let wgpu::AdapterInfo { name, backend, driver_info, .. } = self.adapter.get_info();
+        write!(formatter, "{name}, through {}", format!("{backend:?} {driver_info}").trim_end())
     }
 }
 

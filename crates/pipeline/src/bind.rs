@@ -2,12 +2,12 @@
 //! once, when the program is linked.
 
 use glam::Mat4;
-use shadelab_device::{Binding, Bindings, Device, Sampler, TextureId, TextureKind, UniformBinding};
+use shadelab_device::{Binding, Bindings, Sampler, TextureId, TextureKind, UniformBinding};
 use shadelab_ir::{Dimension, Kind, Shape};
 use shadelab_source::{Code, Diagnostic, Symbol, sym};
 
 use crate::inline_sampler::inline_sampler;
-use crate::textures::{Image, PLAIN_DECODE, Textures};
+use crate::textures::{Image, Named, PLAIN_DECODE, Textures};
 use crate::values::{Numbers, Scope};
 
 /// What a linked program reads.
@@ -83,12 +83,12 @@ impl Layout {
         words
     }
 
-    /// What is not set is grey.
+    /// What is not set is grey. `named` gives one of Unity's own textures.
     pub fn textures(
         &self,
         scope: &Scope,
-        textures: &mut Textures,
-        device: &mut dyn Device,
+        textures: &Textures,
+        mut named: impl FnMut(Named) -> TextureId,
     ) -> Result<Vec<TextureId>, Diagnostic> {
         let bind = |&(binding, dimension): &(Binding, Dimension)| {
             let ((kind, wanted), is_array) = (kind_of(dimension), dimension.is_array());
@@ -107,7 +107,7 @@ impl Layout {
                         Some(Image::Named(name)) => name,
                         _ => sym!("gray"),
                     };
-                    Ok(textures.named(name, kind, is_array, device))
+                    Ok(named((name, kind, is_array)))
                 }
             }
         };
@@ -163,6 +163,10 @@ fn kind_of(dimension: Dimension) -> (TextureKind, &'static str) {
 /// Fits numbers to a variable. What is left out stays zero.
 fn write(binding: &UniformBinding, Numbers { all, row_length }: Numbers, words: &mut [u32]) {
     let (height, width) = binding.shape.rows_and_columns();
+    // Most are a single vector, or a matrix with whole rows.
+    if binding.kind.is_float() && binding.elements == 1 && (height == 1 || width == 4) && row_length == 4 {
+        return words.iter_mut().zip(all).for_each(|(word, number)| *word = number.to_bits());
+    }
     // How far apart rows and elements are, and how much of a row there is to take.
     let (row_stride, element_stride, length) = match binding.shape {
         // Unity's matrices are 4x4, and a smaller variable takes the upper left.

@@ -3,11 +3,12 @@
 //! Recording compiles nothing. [`Context::submit`] compiles all the new variants of what is recorded at once, decodes
 //! the new textures meanwhile, and then binds and runs the commands in order.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use shadelab_compiler::Compiler;
-use shadelab_device::{Device, Draw, RenderPass, Surface, Target};
+use shadelab_device::{Device, Draw, RenderPass, Surface, Target, TextureId};
 use shadelab_scene::{ColorSpace, Scene, ShaderSource};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Spanned, Symbol};
 
@@ -21,6 +22,8 @@ use crate::shader::{Pass, Shaders, Work};
 use crate::state::render_state;
 use crate::textures::{RenderTarget, Textures};
 use crate::values::{Scope, Values};
+
+const CALLS_PER_TASK: usize = 64;
 
 pub struct Context<'a> {
     pub compiler: &'a Compiler,
@@ -207,6 +210,13 @@ impl<'a> Context<'a> {
     pub fn bind(&mut self, batch: &Batch) -> Result<RenderPass, Failure> {
         let first = batch.colors.first().map(|color| color.surface).or(batch.depth.map(|depth| depth.surface));
         let eyes = first.map_or(1, |surface| self.eyes(surface));
+        let missing = Mutex::new(Vec::new());
+        let named = |named| {
+            self.textures.named(named).unwrap_or_else(|| {
+                missing.lock().expect("pushing does not panic").push(named);
+                TextureId(0)
+            })
+        };
         let bind = |call: &Call| {
             let Technique { material, variant, .. } = &*call.technique;
             let Linked { program, layout, .. } = self.programs.get(*variant).ok_or(None)?;
@@ -225,12 +235,19 @@ impl<'a> Context<'a> {
                 viewport: call.viewport,
                 scissor: call.scissor,
                 uniforms: layout.uniforms(&scope, &self.textures),
-                textures: layout.textures(&scope, &mut self.textures, &mut *self.device)?,
+                textures: layout.textures(&scope, &self.textures, named)?,
                 samplers: layout.samplers(&scope)?,
                 ..Draw::new(*program, call.geometry.mesh, call.state.clone())
             })
         };
-        let draws = batch.calls.iter().map(bind).collect::<Result<_, Failure>>()?;
+        let draws: Vec<Result<_, Failure>> = batch.calls.par_iter().with_min_len(CALLS_PER_TASK).map(bind).collect();
+        // Binding only reads, so that it can run on all threads. It starts again once what it missed is there.
+        let missing = missing.into_inner().expect("pushing does not panic");
+        if !missing.is_empty() {
+            missing.into_iter().for_each(|named| self.textures.create_named(named, &mut *self.device));
+            return self.bind(batch);
+        }
+        let draws = draws.into_iter().collect::<Result<_, _>>()?;
         Ok(RenderPass { layers: batch.layers * eyes, ..RenderPass::new(batch.colors.clone(), batch.depth, draws) })
     }
 

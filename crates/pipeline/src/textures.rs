@@ -89,6 +89,9 @@ struct Request {
 
 pub struct Decoded(Request, Result<Arc<shadelab_device::Texture>, Diagnostic>);
 
+/// One of Unity's own textures: its name, its kind, and whether it is an array.
+pub type Named = (Symbol, TextureKind, bool);
+
 pub struct Textures {
     space: ColorSpace,
     numbers: FxHashMap<(TextureSource, Import), usize>,
@@ -97,7 +100,7 @@ pub struct Textures {
     anisotropy: Anisotropy,
     /// Those that have a layer for each eye.
     pub eye_targets: Vec<TextureId>,
-    named: FxHashMap<(Symbol, TextureKind, bool), TextureId>,
+    named: FxHashMap<Named, TextureId>,
 }
 
 impl Textures {
@@ -178,8 +181,13 @@ impl Textures {
         }
     }
 
-    pub fn named(&mut self, name: Symbol, kind: TextureKind, is_array: bool, device: &mut dyn Device) -> TextureId {
-        *self.named.entry((name, kind, is_array)).or_insert_with(|| {
+    /// `None` until it is created.
+    pub fn named(&self, named: Named) -> Option<TextureId> {
+        self.named.get(&named).copied()
+    }
+
+    pub fn create_named(&mut self, named @ (name, kind, is_array): Named, device: &mut dyn Device) {
+        self.named.entry(named).or_insert_with(|| {
             let texture = tables::table(&name, self.space).filter(|table| table.kind == kind).unwrap_or_else(|| {
                 // Unity's other named textures are 2D, so any other kind of slot gets grey in their place.
                 let exists = (kind == TextureKind::Flat && !is_array) || name.to_ascii_lowercase().starts_with("black");
@@ -187,6 +195,6 @@ impl Textures {
                 shadelab_device::Texture::new(kind, vec![image; if kind == TextureKind::Cube { 6 } else { 1 }], false)
             });
             device.create_texture(&texture)
-        })
+        });
     }
 }

@@ -1,9 +1,10 @@
 //! Named numbers and textures, in layers. A name is interned, so finding one hashes a pointer.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use glam::{Mat4, Vec4};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use shadelab_source::Symbol;
 use smallvec::SmallVec;
 
@@ -16,6 +17,12 @@ pub struct Values {
     numbers: FxHashMap<Symbol, (Range<usize>, usize)>,
     store: Vec<f32>,
     textures: FxHashMap<Symbol, Texture>,
+    /// The [`bit`] of each name. A draw looks through many layers for a name, and this rules most of them out.
+    names: u128,
+}
+
+fn bit(name: Symbol) -> u128 {
+    1 << (FxBuildHasher.hash_one(name) % 128)
 }
 
 /// Rows of one length. Each is an element of an array or a row of a matrix, but one long row may also hold them all.
@@ -30,6 +37,7 @@ impl Values {
         let start = self.store.len();
         self.store.extend(numbers);
         self.numbers.insert(name, (start..self.store.len(), row_length));
+        self.names |= bit(name);
         self
     }
 
@@ -59,6 +67,7 @@ impl Values {
     /// This also gives `NAME_ST`, `NAME_TexelSize` and `NAME_HDR`.
     pub fn set_texture(&mut self, name: Symbol, texture: Texture) -> &mut Self {
         self.textures.insert(name, texture);
+        self.names |= bit(name);
         self
     }
 }
@@ -74,8 +83,13 @@ impl<'a> FromIterator<&'a Values> for Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
+    fn candidates(&self, name: Symbol) -> impl Iterator<Item = &'a Values> {
+        let bit = bit(name);
+        self.0.iter().copied().filter(move |layer| layer.names & bit != 0)
+    }
+
     pub fn numbers(&self, name: Symbol) -> Option<Numbers<'a>> {
-        self.0.iter().find_map(|layer| {
+        self.candidates(name).find_map(|layer| {
             let (range, row_length) = layer.numbers.get(&name)?;
             Some(Numbers { all: &layer.store[range.clone()], row_length: *row_length })
         })
@@ -86,6 +100,6 @@ impl<'a> Scope<'a> {
     }
 
     pub fn texture(&self, name: Symbol) -> Option<&'a Texture> {
-        self.0.iter().find_map(|layer| layer.textures.get(&name))
+        self.candidates(name).find_map(|layer| layer.textures.get(&name))
     }
 }

@@ -175,3 +175,7 @@ impl Renderer<'_> {
         self.pool.install(|| self.pipeline.draw(time, next, diagnostics)).map(Picture)
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -168,7 +168,12 @@ impl Lowerer<'_> {
         }
         // GLSL leaves open what a negative number becomes, where the others give zero.
         let is_open = value.kind().is_float() && kind == Kind::Uint && self.options.target.is_glsl();
-        let value = if is_open { self.extreme(BinaryOp::Greater, value, &value.like(0.0)) } else { value.clone() };
+        let mut value = if is_open { self.extreme(BinaryOp::Greater, value, &value.like(0.0)) } else { value.clone() };
+        // Only Direct3D says that a NaN becomes zero.
+        if value.kind().is_float() && matches!(kind, Kind::Int | Kind::Uint) && self.options.for_device {
+            let is_number = self.binary(BinaryOp::Equal, &value, &value);
+            value = self.select(&is_number, &value, &value.like(0.0));
+        }
         let expr = self.expr(&value);
         self.add(ty, Expression::As { expr, target: scalar(kind) })
     }

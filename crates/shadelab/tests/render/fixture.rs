@@ -2,7 +2,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use image::{ImageFormat, RgbaImage};
-use shadelab::{Diagnostics, MemoryFiles, Options, Session, Style};
+use shadelab::{Backend, Diagnostics, GpuOptions, MemoryFiles, Options, Session, Style};
 
 pub type Pixel = [u8; 4];
 
@@ -30,6 +30,25 @@ pub fn pass_with(state: &str, declarations: &str, body: &str) -> String {
 pub fn assert_rgb(pixel: Pixel, expected: [f32; 3], slack: f32) {
     let is_near = |(&got, expected): (&u8, f32)| (f32::from(got) - expected * 255.0).abs() <= slack;
     assert!(pixel.iter().zip(expected).all(is_near), "{pixel:?}, not {:?}", expected.map(|each| each * 255.0));
+}
+
+pub fn on_gpu() -> Options {
+    Options { backend: Backend::Gpu(GpuOptions::default()), ..Options::default() }
+}
+
+/// The pixels that `draw` gives on the CPU, once it has given the same on the GPU to 40 dB. Direct3D leaves some
+/// rounding to the device.
+#[track_caller]
+pub fn on_both_devices(draw: impl Fn(Options) -> Vec<Pixel>) -> Vec<Pixel> {
+    let (cpu, gpu) = (draw(Options::default()), draw(on_gpu()));
+    assert!(decibels(&cpu, &gpu) >= 40.0, "the GPU differs, first in {:?}", cpu.iter().zip(&gpu).find(|(a, b)| a != b));
+    cpu
+}
+
+/// The peak signal-to-noise ratio of two pictures, with their alpha.
+pub fn decibels(a: &[Pixel], b: &[Pixel]) -> f64 {
+    let squares = a.as_flattened().iter().zip(b.as_flattened()).map(|(a, b)| f64::from(a.abs_diff(*b)).powi(2));
+    10.0 * (255.0 * 255.0 * a.as_flattened().len() as f64 / squares.sum::<f64>()).log10()
 }
 
 /// A pass that draws `_Color`.
@@ -134,15 +153,21 @@ impl Setup {
     pub fn warnings(&self) -> String {
         let (pixels, diagnostics) = self.run(Options::default());
         assert!(pixels.is_some(), "{diagnostics}");
+        assert_eq!(self.run(on_gpu()).1, diagnostics);
         diagnostics
     }
 
-    fn run(&self, options: Options) -> (Option<Vec<Pixel>>, String) {
+    /// With the files, of which the scene is `scene.toml`.
+    pub fn session(&self, options: Options) -> Session {
         let mut top = self.top.clone();
         top.insert("camera".into(), self.camera.clone().into());
         let files = MemoryFiles::default().with("scene.toml", format!("{top}\n{}", self.objects));
         let files = self.files.iter().fold(files, |files, (path, content)| files.with(path, content.clone()));
-        let (session, mut diagnostics) = (Session::new(Arc::new(files), options).unwrap(), Diagnostics::default());
+        Session::new(Arc::new(files), options).expect("the tests need a GPU driver, which `./test` installs")
+    }
+
+    fn run(&self, options: Options) -> (Option<Vec<Pixel>>, String) {
+        let (session, mut diagnostics) = (self.session(options), Diagnostics::default());
         let pixels = session.open("scene.toml".as_ref(), &Default::default(), &mut diagnostics).and_then(|scene| {
             let mut renderer = session.renderer(&scene, &mut diagnostics)?;
             Some(renderer.draw(scene.time, &mut diagnostics)?.rows().flatten().copied().collect())
@@ -152,7 +177,7 @@ impl Setup {
 
     #[track_caller]
     pub fn pixels(&self) -> Vec<Pixel> {
-        self.draw_with(Options::default()).unwrap_or_else(|errors| panic!("{errors}"))
+        on_both_devices(|options| self.draw_with(options).unwrap_or_else(|errors| panic!("{errors}")))
     }
 
     /// The colour that all the pixels have.
@@ -165,6 +190,8 @@ impl Setup {
 
     #[track_caller]
     pub fn error(&self) -> String {
-        self.draw_with(Options::default()).expect_err("it is refused")
+        let error = self.draw_with(Options::default()).expect_err("it is refused");
+        assert_eq!(self.draw_with(on_gpu()).as_ref(), Err(&error));
+        error
     }
 }

@@ -7,6 +7,7 @@ mod empty;
 mod environment;
 mod fixed_function;
 mod fixture;
+mod gpu;
 mod lights;
 mod order;
 mod repeatable;

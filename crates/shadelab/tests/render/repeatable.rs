@@ -33,7 +33,7 @@ fn every_executor_and_thread_count_gives_the_same_bits() {
     for (mesh, x) in [("plane", 0.0), ("sphere", -0.5), ("cube", 0.4), ("capsule", 0.0)] {
         setup = setup.object(&format!("mesh = '{mesh}'\nposition = [{x}, 0, 0]\nshader = 'marble.shader'"));
     }
-    let expected = setup.pixels();
+    let expected = setup.draw_with(Options::default()).unwrap();
     assert!(HashSet::<_>::from_iter(&expected).len() > 5000, "the picture is too plain to tell");
     for executor in [Executor::Jit, Executor::Interpreter, Executor::Baseline] {
         for threads in [1, 2, 5] {

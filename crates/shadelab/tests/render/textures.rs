@@ -125,8 +125,10 @@ fn an_inline_sampler_replaces_the_textures_own() {
 
 #[test]
 fn anisotropy_keeps_columns_apart_when_rows_are_squeezed() {
+    // Each GPU has a filter of its own for this.
     let top_left = |aniso| {
-        sampled(corners(), FLAT, &format!("{{ file = 'a.png', tiling = [1, 4], aniso = {aniso} }}")).pixels()[0][1]
+        let setup = sampled(corners(), FLAT, &format!("{{ file = 'a.png', tiling = [1, 4], aniso = {aniso} }}"));
+        setup.draw_with(Default::default()).unwrap()[0][1]
     };
     // The left column has no green, and the whole picture has half.
     assert_eq!([top_left(1), top_left(4)], [128, 0]);

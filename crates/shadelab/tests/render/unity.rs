@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use shadelab::{Diagnostics, MemoryFiles, Options, Overrides, Session};
+use shadelab::{Diagnostics, MemoryFiles, Overrides, Session};
 
-use crate::fixture::{Pixel, pass};
+use crate::fixture::{Pixel, on_both_devices, pass};
 
 const MATERIAL: &str = "%YAML 1.1\n--- !u!21 &2100000\nMaterial:\n  m_Name: NAME
   m_Shader: {fileID: 4800000, guid: 00000000000000000000000000000001,\n    type: 3}
@@ -31,16 +31,18 @@ fn draw(name: &str, extension: &str, save: fn(String) -> String) -> Vec<Pixel> {
     let add = |files: MemoryFiles, (path, text): (&str, &str)| {
         files.with(format!("/NAME/{path}").replace("NAME", name), save(text.replace("NAME", name)))
     };
-    let session =
-        Session::new(Arc::new(files.into_iter().fold(MemoryFiles::default(), add)), Options::default()).unwrap();
-    let (overrides, mut diagnostics) =
-        (Overrides { size: Some([9, 9]), ..Overrides::default() }, Diagnostics::default());
-    let scene = session.open(format!("/{name}/Assets/{name}.{extension}").as_ref(), &overrides, &mut diagnostics);
-    let mut renderer = scene.and_then(|scene| session.renderer(&scene, &mut diagnostics));
-    let picture = renderer.as_mut().and_then(|renderer| renderer.draw(0.0, &mut diagnostics));
-    assert!(diagnostics.is_empty(), "{diagnostics:#?}");
-    let picture = picture.unwrap();
-    (0..81).map(|index| picture.pixel(index % 9, index / 9)).collect()
+    let files = Arc::new(files.into_iter().fold(MemoryFiles::default(), add));
+    on_both_devices(|options| {
+        let session = Session::new(files.clone(), options).unwrap();
+        let (overrides, mut diagnostics) =
+            (Overrides { size: Some([9, 9]), ..Overrides::default() }, Diagnostics::default());
+        let scene = session.open(format!("/{name}/Assets/{name}.{extension}").as_ref(), &overrides, &mut diagnostics);
+        let mut renderer = scene.and_then(|scene| session.renderer(&scene, &mut diagnostics));
+        let picture = renderer.as_mut().and_then(|renderer| renderer.draw(0.0, &mut diagnostics));
+        assert!(diagnostics.is_empty(), "{diagnostics:#?}");
+        let picture = picture.unwrap();
+        (0..81).map(|index| picture.pixel(index % 9, index / 9)).collect()
+    })
 }
 
 #[test]
