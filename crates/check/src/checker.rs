@@ -24,10 +24,14 @@ impl<'a> Checker<'a> {
 
     /// A `.mat` file is checked as a material, and any other as a shader.
     pub fn check(&self, path: &Path, options: &CheckOptions) -> Checked {
-        let space = self.assets.color_space(path).unwrap_or_default();
-        let options =
-            CheckOptions { gamma: space.map_or(options.gamma, |space| space == ColorSpace::Gamma), ..options.clone() };
+        let options = self.in_project(path, options);
         if is_material(path) { self.material(path, &options) } else { crate::check(self.compiler, path, &options) }
+    }
+
+    /// The options, with the colour space of a file's project.
+    pub fn in_project(&self, path: &Path, options: &CheckOptions) -> CheckOptions {
+        let space = self.assets.color_space(path).unwrap_or_default();
+        CheckOptions { gamma: space.map_or(options.gamma, |space| space == ColorSpace::Gamma), ..options.clone() }
     }
 }
 

@@ -13,6 +13,7 @@ mod pairs;
 mod plan;
 mod policy;
 mod program;
+mod reach;
 mod report;
 mod runner;
 mod shader;
@@ -24,12 +25,14 @@ use std::path::PathBuf;
 
 pub use checker::Checker;
 pub use inspect::{Inspection, inspect};
+pub use lints::TAGS;
 pub use policy::{Baseline, Policy};
+pub use reach::Reach;
 pub use report::{Format, Report, path_as_uri};
 use serde::Serialize;
 use shadelab_compiler::Platform;
 use shadelab_source::{Code, Diagnostic, Symbol};
-pub use shader::check;
+pub use shader::{check, check_with};
 
 /// Which variants of each pass are compiled.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]

@@ -28,13 +28,14 @@ pub fn check(
     program: &Program,
     properties: &Properties,
     options: &CheckOptions,
+    also: &[Vec<Symbol>],
 ) -> (Vec<Finding>, Coverage) {
     let space = Space::new(program, options.stereo).in_gamma(options.gamma);
     let count = space.count();
     let mut coverage = Coverage { passes: 1, possible_variants: count, ..Coverage::default() };
     let mut budget = SHRINKING_BUDGET;
     let planned = match options.variants {
-        Variants::Default => Some(default_choices(&space, program)),
+        Variants::Default => Some(default_choices(&space, program, also)),
         Variants::Smart if count > FEW => {
             let plan = plan(compiler, program, &space);
             (coverage.branches, coverage.pairs) = (plan.branches, plan.pairs);
@@ -67,10 +68,15 @@ pub fn check(
     sightings.sort_by_key(|&((keywords, _), ref diagnostic)| (!diagnostic.is_error(), keywords, diagnostic.span));
     // Whoever asks for the default variant wants no others compiled.
     let mut shrinker = (options.variants != Variants::Default).then(|| Shrinker::new(&space, &runner, budget));
+    let default = program.variant(&[], &[], false).options;
     let finding = |((_, choice), diagnostic): ((_, Choice), _)| {
         let keywords = match &mut shrinker {
             Some(shrinker) => shrinker.keywords(&diagnostic, choice),
-            None => space.variant(&choice).others.into_iter().filter(|&other| Some(other) != space.always).collect(),
+            None => {
+                let changed =
+                    choice.into_iter().enumerate().filter(|&(axis, option)| option != *default.get(axis).unwrap_or(&0));
+                changed.flat_map(|(axis, option)| space.axes[axis][option].clone()).collect()
+            }
         };
         Finding {
             diagnostic: spare_optional_package(diagnostic, &keywords, program),
@@ -93,13 +99,19 @@ fn spare_optional_package(diagnostic: Diagnostic, keywords: &[Symbol], program: 
     Diagnostic { severity: Severity::Warning, code: Code::NotChecked, message, ..diagnostic }
 }
 
-/// The variant for no keywords, and the same in stereo.
-fn default_choices(space: &Space, program: &Program) -> Vec<Choice> {
-    let options = program.variant(&[], &[], false).options;
-    match space.axes.len() > options.len() {
-        true => [0, 1].map(|stereo| [&options[..], &[stereo]].concat()).into(),
-        false => vec![options],
+/// The variant for no keywords and those for `also`, and the same in stereo.
+fn default_choices(space: &Space, program: &Program, also: &[Vec<Symbol>]) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    for keywords in std::iter::once(&Vec::new()).chain(also) {
+        let options = program.variant(keywords, &[], false).options;
+        match space.axes.len() > options.len() {
+            true => choices.extend([0, 1].map(|stereo| [&options[..], &[stereo]].concat())),
+            false => choices.push(options),
+        }
     }
+    choices.sort();
+    choices.dedup();
+    choices
 }
 
 fn merge(mut all: Sightings, more: Sightings) -> Sightings {

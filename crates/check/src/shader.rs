@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use shadelab_compiler::{Compiler, Platform, Program, StageKind};
 use shadelab_shaderlab::{Language, Pass, PassKind, Shader};
-use shadelab_source::{Code, Diagnostic, Diagnostics, Span};
+use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol};
 
 use crate::lints::{self, Properties};
 use crate::{CheckOptions, Checked, Coverage, Finding, identity};
@@ -19,13 +19,18 @@ pub struct ProgramPass {
 }
 
 pub fn check(compiler: &Compiler, path: &Path, options: &CheckOptions) -> Checked {
+    check_with(compiler, path, options, &[])
+}
+
+/// Where only the default variant is asked for, also checks the one that each list of keywords selects.
+pub fn check_with(compiler: &Compiler, path: &Path, options: &CheckOptions, also: &[Vec<Symbol>]) -> Checked {
     let mut diagnostics = Diagnostics::default();
     let mut checked = Checked { path: path.to_owned(), findings: Vec::new(), coverage: Coverage::default() };
     if let Some(shader) = compiler.load(path, Span::NONE, &mut diagnostics) {
         let (passes, left_out) = program_passes(compiler, &shader, &options.platforms, &mut diagnostics);
         checked.coverage.passes_left_out = left_out;
         let properties = Properties::new(&shader);
-        let check = |each: &ProgramPass| crate::program::check(compiler, &each.program, &properties, options);
+        let check = |each: &ProgramPass| crate::program::check(compiler, &each.program, &properties, options, also);
         for (findings, coverage) in passes.par_iter().map(check).collect::<Vec<_>>() {
             checked.findings.extend(findings);
             checked.coverage += coverage;

@@ -25,8 +25,14 @@ const HEAD_SIZES: [usize; 3] = [1 << 10, 16 << 10, 4 << 20];
 
 #[derive(Default)]
 pub(crate) struct Catalog {
-    indices: ByPath<Index>,
+    indices: Arc<ByPath<Index>>,
     parsed: ByPath<Parsed>,
+}
+
+impl Catalog {
+    pub fn afresh(&self) -> Self {
+        Self { indices: self.indices.clone(), parsed: ByPath::default() }
+    }
 }
 
 /// The files of one tree that declare each name.

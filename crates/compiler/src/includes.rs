@@ -16,7 +16,12 @@ static LIBRARY_NAMES: LazyLock<Vec<String>> =
     LazyLock::new(|| LIBRARY.files().map(|file| file.path().display().to_string()).collect());
 
 /// The folder that the library's files seem to be in.
-const LIBRARY_FOLDER: &str = "<built-in>";
+pub const LIBRARY_FOLDER: &str = "<built-in>";
+
+/// The library's files that have Unity's names.
+pub fn library_names() -> &'static [String] {
+    &LIBRARY_NAMES
+}
 
 type Found = Result<(Arc<Unit>, Option<Diagnostic>), Diagnostic>;
 
@@ -29,6 +34,7 @@ pub(crate) struct Includes {
 
 impl Includer for Compiler {
     fn include(&self, request: IncludeRequest) -> Result<(&Unit, Option<&Diagnostic>), Diagnostic> {
+        self.interruption()?;
         let (answers, key) = (&self.includes.answers, (request.name, request.chain.to_vec()));
         let found = answers.get(&key).unwrap_or_else(|| answers.insert(key, Box::new(self.find(request))));
         found.as_ref().map(|(unit, warning)| (&**unit, warning.as_ref())).map_err(Diagnostic::clone)
@@ -105,7 +111,7 @@ impl Compiler {
         candidates.iter().map(|path| normalize(path)).collect()
     }
 
-    fn open(&self, path: &Path) -> Result<Option<Arc<Unit>>, Diagnostic> {
+    pub(crate) fn open(&self, path: &Path) -> Result<Option<Arc<Unit>>, Diagnostic> {
         let lex = || {
             let file = match path.strip_prefix(LIBRARY_FOLDER) {
                 Ok(name) => LIBRARY

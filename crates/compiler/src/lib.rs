@@ -4,6 +4,7 @@
 mod blame;
 mod catalog;
 mod defines;
+mod editing;
 mod generate;
 mod includes;
 mod keywords;
@@ -18,11 +19,14 @@ mod translate;
 mod upgrade;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, Weak};
 
+pub use generate::surface_flags;
+pub use includes::{LIBRARY_FOLDER, library_names};
 pub use keywords::{KeywordSet, SetKind};
 pub use platform::Platform;
-pub use pragmas::{Pragmas, StageKind};
+pub use pragmas::{Pragmas, StageKind, pragma_names};
 pub use program::{Program, Variant};
 use rustc_hash::FxHashMap;
 pub use select::{SelectedPass, Selection};
@@ -34,7 +38,7 @@ pub use translate::Translator;
 /// The most bytes that one source file may have.
 const MAX_FILE_SIZE: usize = 64 << 20;
 
-#[derive(Clone, Default, Debug)]
+#[derive(Clone, Default, PartialEq, Debug)]
 pub struct CompilerOptions {
     /// The folder that holds `Assets`. By default it is looked for above each shader.
     pub project: Option<PathBuf>,
@@ -57,8 +61,9 @@ pub struct Compiler {
     includes: includes::Includes,
     /// The passes of a shader share its include blocks, and their tokens go with the last of its programs.
     blocks: Mutex<FxHashMap<Span, Weak<Unit>>>,
-    projects: project::Projects,
+    projects: Arc<project::Projects>,
     catalog: catalog::Catalog,
+    interruption: Option<Arc<AtomicBool>>,
 }
 
 impl Compiler {
@@ -69,8 +74,9 @@ impl Compiler {
             options,
             includes: includes::Includes::default(),
             blocks: Mutex::default(),
-            projects: project::Projects::default(),
+            projects: Arc::default(),
             catalog: catalog::Catalog::default(),
+            interruption: None,
         }
     }
 

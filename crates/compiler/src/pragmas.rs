@@ -225,11 +225,17 @@ fn keyword_set(name: &str, words: &[&str], span: Span) -> Option<KeywordSet> {
     Some(KeywordSet { span, options, is_local: unscoped.is_some(), stage, kind })
 }
 
+/// The pragmas that have an effect.
+pub fn pragma_names() -> Vec<String> {
+    let plain = READ.split(' ').chain(StageKind::ALL.map(StageKind::name)).map(str::to_owned);
+    plain.chain(shortcut_names().map(|name| format!("multi_compile_{name}"))).collect()
+}
+
 /// Unity passes over a pragma that it does not know, so only one that looks like a slip gets a warning.
 fn misspelling(name: &str, span: Span) -> Option<Diagnostic> {
     let name = name.split('(').next().filter(|name| !WITHOUT_EFFECT.split(' ').any(|known| known == *name))?;
-    let shortcuts: Vec<_> = shortcut_names().map(|name| format!("multi_compile_{name}")).collect();
-    let known = READ.split(' ').chain(StageKind::ALL.map(StageKind::name)).chain(shortcuts.iter().map(String::as_str));
+    let known = pragma_names();
     let warning = Diagnostic::warning(Code::MisspeltName, span, format!("Unity ignores `#pragma {name}`"));
-    Some(warning.suggest(name, known)).filter(|warning| warning.hint.is_some() && !name.ends_with("_raytracing"))
+    Some(warning.suggest(name, known.iter().map(String::as_str)))
+        .filter(|warning| warning.hint.is_some() && !name.ends_with("_raytracing"))
 }

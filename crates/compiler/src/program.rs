@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use shadelab_hlsl::{Survey, Unit};
 use shadelab_ir::Stage;
 use shadelab_shaderlab::{CodeBlock, Settings};
-use shadelab_source::{Diagnostics, Symbol, sym};
+use shadelab_source::{Diagnostics, Span, Symbol, sym};
 
 use crate::defines::{INSTANCING_KEYWORDS, INSTANCING_TARGET, Prelude};
 use crate::{Compiler, Platform, Pragmas, StageKind, Translator};
@@ -22,7 +22,7 @@ pub struct Program {
     /// The prelude, the include blocks and the program's own.
     units: Vec<Arc<Unit>>,
     /// The macros that differ between variants and stages, and the number of each.
-    pub(crate) switches: Vec<Symbol>,
+    pub switches: Vec<Symbol>,
     switch_numbers: FxHashMap<Symbol, usize>,
 }
 
@@ -124,7 +124,8 @@ impl Compiler {
         Some(Program { pragmas, platform, block, units, switches, switch_numbers })
     }
 
-    fn block_unit(&self, block: &CodeBlock) -> Arc<Unit> {
+    /// The one unit that all programs with this block share.
+    pub fn block_unit(&self, block: &CodeBlock) -> Arc<Unit> {
         let blocks = || self.blocks.lock().expect("no thread panics while it holds the blocks");
         let known = blocks().get(&block.span).and_then(std::sync::Weak::upgrade);
         known.unwrap_or_else(|| {
@@ -148,5 +149,16 @@ impl Compiler {
     /// Which variants take each `#if` branch of a program, given those in which each switch is on.
     pub fn survey<'a>(&'a self, program: &'a Program, switches: &[(Symbol, Bdd)], all: &Bdd) -> Option<Survey<'a>> {
         shadelab_hlsl::survey(&program.units(), switches, all, self)
+    }
+
+    /// Which variants compile each part of `watched`, as [`shadelab_hlsl::conditions`] gives it.
+    pub fn conditions(
+        &self,
+        program: &Program,
+        switches: &[(Symbol, Bdd)],
+        all: &Bdd,
+        watched: Span,
+    ) -> Vec<(u32, Bdd)> {
+        shadelab_hlsl::conditions(&program.units(), switches, all, self, watched)
     }
 }

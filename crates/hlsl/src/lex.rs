@@ -25,6 +25,8 @@ pub fn lex(text: &str, origin: Span) -> Vec<Token> {
             TokenKind::Name if length > MAX_NAME_LENGTH => (TokenKind::Stray, Symbol::new(spelling)),
             TokenKind::Name => (classify(spelling), Symbol::new(spelling)),
             TokenKind::String => (kind, Symbol::new(&spelling[1..length - 1])),
+            // A symbol is never freed, and a comment that is not closed is another text after each edit.
+            TokenKind::Stray if spelling.starts_with("/*") => (kind, Symbol::new("/*")),
             _ => (kind, Symbol::new(spelling)),
         });
         let start = origin.start + at as u32;

@@ -6,6 +6,7 @@
 mod ast;
 mod check;
 mod dataflow;
+pub mod editing;
 mod flow;
 mod lex;
 mod parse;
@@ -15,7 +16,8 @@ mod usage;
 
 pub use lex::lex;
 pub use preprocess::{
-    IncludeRequest, Includer, Pragma, Preprocessed, Survey, Switches, Unit, preprocess, scan_pragmas, survey,
+    IncludeRequest, Includer, Pragma, Preprocessed, Survey, Switches, Unit, conditions, preprocess, scan_pragmas,
+    survey,
 };
 use shadelab_ir::Module;
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span};

@@ -5,6 +5,7 @@
 mod ast;
 mod code_block;
 mod drawers;
+pub mod editing;
 mod fixed_function;
 pub mod names;
 mod parser;

@@ -47,7 +47,7 @@ fn find_texture_kinds(pass: &mut Pass, properties: &[Property]) {
 }
 
 impl Scanner<'_> {
-    fn shader(&mut self, shader: &mut Shader) -> Parse<()> {
+    pub(crate) fn shader(&mut self, shader: &mut Shader) -> Parse<()> {
         if !self.eat_word("Shader") {
             return Err(self.expected("`Shader`").hint("a shader file starts with `Shader \"Name\" {`"));
         }

@@ -1,5 +1,7 @@
 //! ShaderLab's tokens, read on demand because attributes and programs are free text.
 
+use std::cell::RefCell;
+
 use shadelab_source::{Code, Diagnostic, Diagnostics, SourceFile, Span, Spanned, Symbol};
 
 use crate::code_block::{INCLUDES, Openers, PROGRAMS, find_closer};
@@ -30,6 +32,8 @@ pub struct Scanner<'a> {
     pub entries: usize,
     /// An error has been reported that takes the rest of the file with it.
     pub is_cut_short: bool,
+    /// For an editor: the words that were looked for where the last token stands.
+    pub tried: Option<RefCell<Vec<&'static str>>>,
     pub diagnostics: &'a mut Diagnostics,
 }
 
@@ -48,6 +52,7 @@ impl<'a> Scanner<'a> {
             includes: Vec::new(),
             entries: 0,
             is_cut_short: false,
+            tried: None,
             diagnostics,
         };
         scanner.advance();
@@ -196,8 +201,15 @@ impl<'a> Scanner<'a> {
         if self.eat(mark) { Ok(()) } else { Err(self.expected(&format!("`{mark}`"))) }
     }
 
+    fn note_tried(&self, words: impl IntoIterator<Item = &'static str>) {
+        if let Some(tried) = self.tried.as_ref().filter(|_| self.start + 1 == self.file.text.len()) {
+            tried.borrow_mut().extend(words);
+        }
+    }
+
     /// What the current word stands for, if it is one of `names`.
     pub fn peek_name<T: Copy>(&self, names: Names<T>) -> Option<T> {
+        self.note_tried(names::words(names));
         match self.token {
             Token::Word(word) => names::find(names, word),
             _ => None,
@@ -208,7 +220,8 @@ impl<'a> Scanner<'a> {
         self.peek_name(names).inspect(|_| self.advance())
     }
 
-    pub fn eat_word(&mut self, word: &str) -> bool {
+    pub fn eat_word(&mut self, word: &'static str) -> bool {
+        self.note_tried([word]);
         let found = matches!(self.token, Token::Word(found) if found.eq_ignore_ascii_case(word));
         if found {
             self.advance();

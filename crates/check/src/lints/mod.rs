@@ -14,6 +14,7 @@ use shadelab_ir::Stage;
 use shadelab_shaderlab::{Pass, Shader};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol};
 
+pub use self::spelling::TAGS;
 pub use self::uniforms::{Properties, in_stage};
 pub use self::varyings::{between_stages, interpolators};
 use crate::CheckOptions;

@@ -5,7 +5,7 @@ use shadelab_shaderlab::{Shader, Text};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Severity, nearest};
 
 /// Each tag that Unity reads, with the values that it knows for it.
-const TAGS: &[(&str, &str)] = &[
+pub const TAGS: &[(&str, &str)] = &[
     (
         "LightMode",
         "Always ForwardBase ForwardAdd Deferred ShadowCaster ShadowCollector MotionVectors Meta Vertex VertexLM \

@@ -22,6 +22,9 @@ impl Checker<'_> {
         self.depth += 1;
         let checked = self.lower(&expr.value, expr.span);
         self.depth -= 1;
+        if self.index.is_some() {
+            self.note(expr, checked.as_ref().ok().copied());
+        }
         let value = checked?;
         self.spend(self.module.types.components(self.ty(value)), expr.span)?;
         if self.ty(value) == Type::Error { already_reported() } else { Ok(value) }

@@ -4,6 +4,7 @@ mod call;
 mod convert;
 mod expression;
 mod function;
+mod index;
 mod intrinsic;
 mod item;
 mod modifiers;
@@ -21,6 +22,8 @@ use shadelab_ir::{
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol, sym};
 use smallvec::SmallVec;
 
+pub use self::index::{Index, Meaning, index};
+pub use self::intrinsic::names as intrinsic_names;
 use self::registers::Registers;
 use self::scope::Scopes;
 use self::types::Extent;
@@ -33,24 +36,7 @@ const MAX_WORK: usize = 50_000_000;
 const MAX_ERRORS: usize = 100;
 
 pub fn check(ast: &Ast, diagnostics: &mut Diagnostics) -> Module {
-    let mut checker = Checker {
-        ast,
-        module: Module::default(),
-        variables: Scopes::default(),
-        types: Scopes::default(),
-        functions: FxHashMap::default(),
-        namespace: String::new(),
-        function: None,
-        extents: FxHashMap::default(),
-        bases: FxHashMap::default(),
-        registers: Registers::default(),
-        sampler_uses: FxHashMap::default(),
-        in_state_block: false,
-        depth: 0,
-        work: 0,
-        errors: 0,
-        diagnostics,
-    };
+    let mut checker = Checker::new(ast, diagnostics);
     ast.items.iter().for_each(|item| checker.item(item));
     checker.check_free_buffer();
     checker.module
@@ -79,6 +65,8 @@ struct Checker<'a> {
     depth: usize,
     work: usize,
     errors: usize,
+    /// Only for an editor.
+    index: Option<Box<Index>>,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -100,7 +88,29 @@ fn fail<T>(code: Code, span: Span, message: impl Into<String>) -> Fallible<T> {
     Err(Diagnostic::error(code, span, message).into())
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(ast: &'a Ast, diagnostics: &'a mut Diagnostics) -> Self {
+        Self {
+            ast,
+            module: Module::default(),
+            variables: Scopes::default(),
+            types: Scopes::default(),
+            functions: FxHashMap::default(),
+            namespace: String::new(),
+            function: None,
+            extents: FxHashMap::default(),
+            bases: FxHashMap::default(),
+            registers: Registers::default(),
+            sampler_uses: FxHashMap::default(),
+            in_state_block: false,
+            depth: 0,
+            work: 0,
+            errors: 0,
+            index: None,
+            diagnostics,
+        }
+    }
+
     fn report<T>(&mut self, result: Fallible<T>) -> Option<T> {
         let error = match result {
             Ok(value) => return Some(value),

@@ -38,6 +38,10 @@ impl<T: Copy> Scopes<T> {
         self.bindings.keys().map(|name| name.as_str())
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (Symbol, Binding<T>)> {
+        self.bindings.iter().map(|(&name, &binding)| (name, binding))
+    }
+
     /// Gives the declaration that this one clashes with.
     pub fn declare(&mut self, name: Symbol, span: Span, value: T, is_loop_counter: bool) -> Option<Binding<T>> {
         let depth = self.starts.len();

@@ -2,6 +2,7 @@
 
 mod condition;
 mod expand;
+mod lenient;
 mod survey;
 mod unit;
 
@@ -10,7 +11,8 @@ use rustc_hash::FxHashMap;
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol, sym};
 
 use self::expand::{Definition, Pending};
-pub use self::survey::{Survey, survey};
+pub use self::lenient::{Lenient, MacroName, preprocess_leniently};
+pub use self::survey::{Survey, conditions, survey};
 pub use self::unit::Unit;
 use self::unit::{Item, ItemKind, Test, invalid};
 use crate::{Fallible, Mark, Token, TokenKind};
@@ -68,9 +70,7 @@ pub fn preprocess<'a>(
     diagnostics: &mut Diagnostics,
 ) -> Preprocessed {
     let mut preprocessor = Preprocessor::new(units, includer, false);
-    preprocessor.output.consulted.grow(switches.names.len());
-    let definitions = switches.names.iter().enumerate();
-    preprocessor.macros.extend(definitions.map(|(index, &name)| (name, Definition::switch(index, switches.on[index]))));
+    preprocessor.add_switches(switches);
     let tokens = preprocessor.run(diagnostics);
     Preprocessed { tokens, ..preprocessor.output }
 }
@@ -127,6 +127,12 @@ impl<'a> Preprocessor<'a> {
             work: 0,
             depth: 0,
         }
+    }
+
+    fn add_switches(&mut self, switches: Switches) {
+        self.output.consulted.grow(switches.names.len());
+        let definitions = switches.names.iter().enumerate();
+        self.macros.extend(definitions.map(|(index, &name)| (name, Definition::switch(index, switches.on[index]))));
     }
 
     fn run(&mut self, diagnostics: &mut Diagnostics) -> Option<Vec<Token>> {

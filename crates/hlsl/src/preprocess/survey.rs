@@ -46,6 +46,27 @@ pub fn survey<'a>(
     all: &Bdd,
     includer: &'a dyn Includer,
 ) -> Option<Survey<'a>> {
+    watch(units, switches, all, includer, Span::NONE).map(|(found, _)| found)
+}
+
+/// For each directive and stretch of text inside `watched`: where it starts, and the variants that go on from there.
+pub fn conditions<'a>(
+    units: &[&'a Unit],
+    switches: &[(Symbol, Bdd)],
+    all: &Bdd,
+    includer: &'a dyn Includer,
+    watched: Span,
+) -> Vec<(u32, Bdd)> {
+    watch(units, switches, all, includer, watched).map(|(_, conditions)| conditions).unwrap_or_default()
+}
+
+fn watch<'a>(
+    units: &[&'a Unit],
+    switches: &[(Symbol, Bdd)],
+    all: &Bdd,
+    includer: &'a dyn Includer,
+    watched: Span,
+) -> Option<(Survey<'a>, Vec<(u32, Bdd)>)> {
     let mut surveyor = Surveyor {
         preprocessor: Preprocessor::new(&[], includer, false),
         all,
@@ -54,6 +75,8 @@ pub fn survey<'a>(
         followed: FxHashSet::default(),
         work: 0,
         found: Survey::default(),
+        watched,
+        conditions: Vec::new(),
     };
     for (name, on) in switches {
         surveyor.define(*name, Some(Macro::one()), on)?;
@@ -61,7 +84,7 @@ pub fn survey<'a>(
     for &unit in units {
         surveyor.file(OpenFile { unit, next_item: 0, included_at: None }, all.clone())?;
     }
-    Some(surveyor.found)
+    Some((surveyor.found, surveyor.conditions))
 }
 
 /// A macro whose meanings have conditions that exclude each other and leave no variant out.
@@ -82,6 +105,8 @@ struct Surveyor<'a, 'b> {
     followed: FxHashSet<(Symbol, Bdd)>,
     work: usize,
     found: Survey<'a>,
+    watched: Span,
+    conditions: Vec<(u32, Bdd)>,
 }
 
 struct Conditional {
@@ -130,6 +155,9 @@ impl<'a> Surveyor<'a, '_> {
                     when = outside;
                 }
                 _ => self.directive(unit, item, tokens, &when)?,
+            }
+            if (self.watched.start..self.watched.end).contains(&item.span.start) && item.tokens != (0..0) {
+                self.conditions.push((item.span.start, when.clone()));
             }
         }
         self.preprocessor.files.pop();

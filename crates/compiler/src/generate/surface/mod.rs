@@ -18,6 +18,7 @@ use shadelab_source::{Code, Diagnostic, Diagnostics, Symbol, sym};
 
 use self::analysis::{FRAME_MARKER, Fact, Findings, Member, analyze};
 use self::options::Options;
+pub use self::options::surface_flags;
 use self::signature::Signature;
 use self::survey::{Set, Survey};
 use super::text::When;
@@ -52,6 +53,23 @@ impl Compiler {
         block: CodeBlock,
         diagnostics: &mut Diagnostics,
     ) -> Option<Vec<Pass>> {
+        let (program, options) = self.analysis_program(pass, block, diagnostics)?;
+        let (origin, authored) = (options.span, authored_blocks(pass, block));
+        let surface = self.study(&program, options, block.language, diagnostics)?;
+        diagnostics.report(surface.drafts().iter().map(|draft| self.adopt(draft, pass, &authored, origin)).collect())
+    }
+
+    /// The author's code alone, with what a surface shader is given before it.
+    pub(crate) fn surface_program(&self, pass: &Pass, block: CodeBlock) -> Option<Program> {
+        Some(self.analysis_program(pass, block, &mut Diagnostics::default())?.0)
+    }
+
+    fn analysis_program(
+        &self,
+        pass: &Pass,
+        block: CodeBlock,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<(Program, Options)> {
         let pragmas = self.program(block, &pass.settings, diagnostics)?.pragmas;
         let Some(origin) = pragmas.surface else {
             let error = Diagnostic::error(Code::InvalidPragma, pass.span, "this program has no `#pragma surface`");
@@ -60,15 +78,10 @@ impl Compiler {
         let file = self.sources.file(origin)?;
         let line = shadelab_hlsl::lex(&file.text[file.range(origin)], origin);
         let options = Options::parse(line.get(3..).unwrap_or_default(), origin, diagnostics)?;
-        let feeding = pass.settings.includes.iter().copied().filter(|include| include.language == block.language);
-        let authored: Vec<_> = feeding.chain([block]).collect();
-        let adopt = |draft: &Draft| self.adopt(draft, pass, &authored, origin);
-
-        let analysis = diagnostics.report(adopt(&analysis_draft(&options, &pragmas, block.language)))?;
+        let draft = analysis_draft(&options, &pragmas, block.language);
+        let analysis = diagnostics.report(self.adopt(&draft, pass, &authored_blocks(pass, block), origin))?;
         let PassKind::Program(tail) = analysis.kind else { return None };
-        let program = self.program(tail, &analysis.settings, diagnostics)?;
-        let surface = self.study(&program, options, block.language, diagnostics)?;
-        diagnostics.report(surface.drafts().iter().map(adopt).collect())
+        Some((self.program(tail, &analysis.settings, diagnostics)?, options))
     }
 
     fn study(
@@ -137,6 +150,11 @@ impl Compiler {
             keywords,
         })
     }
+}
+
+fn authored_blocks(pass: &Pass, block: CodeBlock) -> Vec<CodeBlock> {
+    let feeding = pass.settings.includes.iter().copied().filter(|include| include.language == block.language);
+    feeding.chain([block]).collect()
 }
 
 /// When each fact that matters holds. A condition is given a macro, which is defined before the author's code can

@@ -43,6 +43,11 @@ const WITH_VALUES: &[&str] = &[
     "vertex",
 ];
 
+/// The words that may follow the lighting model.
+pub fn surface_flags() -> impl Iterator<Item = &'static str> {
+    FLAGS.iter().chain(WITH_VALUES).copied()
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Blending {
     Opaque,
@@ -178,6 +183,6 @@ fn unknown(word: &Token, value: Option<&Token>) -> Diagnostic {
         "decal" => warning.hint("`decal:` takes `add` or `blend`"),
         "exclude_path" => warning.hint("`exclude_path:` takes `forward`, `deferred` or `prepass`"),
         known if WITH_VALUES.contains(&known) => warning.hint(format!("write `{known}:` and a name")),
-        other => warning.suggest(other, FLAGS.iter().chain(WITH_VALUES).copied()),
+        other => warning.suggest(other, surface_flags()),
     }
 }

@@ -1,0 +1,45 @@
+//! What an editor needs of the compiler.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use shadelab_hlsl::Unit;
+use shadelab_shaderlab::{Pass, PassKind};
+use shadelab_source::{Code, Diagnostic, Diagnostics, FileSystem, Span};
+
+use crate::{Compiler, Program};
+
+impl Compiler {
+    /// One that has read no source, and shares what this one knows of folders, packages and the names of shaders.
+    pub fn afresh(&self, files: Arc<dyn FileSystem>) -> Self {
+        let (projects, catalog) = (self.projects.clone(), self.catalog.afresh());
+        Self { projects, catalog, ..Self::new(files, self.options.clone()) }
+    }
+
+    /// While the flag is set, all work fails quickly, and its results mean nothing.
+    pub fn interrupted_by(self, flag: Arc<AtomicBool>) -> Self {
+        Self { interruption: Some(flag), ..self }
+    }
+
+    pub(crate) fn interruption(&self) -> Result<(), Diagnostic> {
+        match &self.interruption {
+            Some(flag) if flag.load(Ordering::Relaxed) => {
+                Err(Diagnostic::error(Code::LimitExceeded, Span::NONE, "this was interrupted"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The one unit that every `#include` of a file gets.
+    pub fn included_unit(&self, path: &Path) -> Option<Arc<Unit>> {
+        self.open(path).ok()?
+    }
+
+    /// The program in which a pass's own code is compiled. There is one whatever errors that code has.
+    pub fn authored_program(&self, pass: &Pass) -> Option<Program> {
+        let (PassKind::Program(block) | PassKind::Surface(block)) = pass.kind else { return None };
+        let analysed = matches!(pass.kind, PassKind::Surface(_)).then(|| self.surface_program(pass, block));
+        analysed.flatten().or_else(|| self.program(block, &pass.settings, &mut Diagnostics::default()))
+    }
+}
