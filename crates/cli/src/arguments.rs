@@ -39,9 +39,17 @@ pub enum Command {
     },
     /// Write a shader's passes in another language, with a manifest of all that an engine needs to draw them
     Export(Export),
+    /// Serve an editor over the Language Server Protocol, on standard input and output
+    Lsp {
+        /// Some editors pass this. It changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print a script that completes shadelab's commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Sources")]
 pub struct Sources {
     /// The Unity project, for includes that start with Assets/ [default: the nearest above the shader]

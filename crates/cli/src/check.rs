@@ -169,7 +169,7 @@ pub fn run(arguments: Check, config: Config, mut compiler: CompilerOptions) -> R
     if report.has_errors() { Err(Failure::Input) } else { Ok(()) }
 }
 
-fn options(flags: &CheckSettings, file: &CheckSettings, policy: &Policy) -> CheckOptions {
+pub fn options(flags: &CheckSettings, file: &CheckSettings, policy: &Policy) -> CheckOptions {
     let defaults = CheckOptions::default();
     CheckOptions {
         variants: match flags.variants.or(file.variants) {
@@ -190,7 +190,7 @@ fn options(flags: &CheckSettings, file: &CheckSettings, policy: &Policy) -> Chec
     }
 }
 
-fn policy(flags: &CheckSettings, config: &Config) -> Result<Policy, Failure> {
+pub fn policy(flags: &CheckSettings, config: &Config) -> Result<Policy, Failure> {
     // What a flag denies, the file cannot allow.
     let allowed_by_file = config.check.allow.iter().filter(|selector| !flags.deny.contains(selector));
     let allow: Vec<_> = flags.allow.iter().chain(allowed_by_file).copied().collect();

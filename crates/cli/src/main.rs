@@ -7,6 +7,7 @@ mod console;
 mod export;
 mod files;
 mod gallery;
+mod lsp;
 mod output;
 mod render;
 mod walk;
@@ -15,7 +16,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use shadelab::{CompilerOptions, Diagnostics, Disk, FileSystem, Options, Session};
 
 use crate::arguments::{Arguments, Command, InspectFormat};
@@ -46,12 +47,15 @@ fn run(Arguments { command, sources }: Arguments) -> Result<(), Failure> {
         Command::Check(check) => &check.paths[0],
         Command::Export(export) => &export.input,
         Command::Inspect { input, .. } | Command::Expand { input } => input,
+        Command::Lsp { .. } => return lsp::run(sources),
+        Command::Completions { shell } => return print_completions(*shell),
     })?;
     let compiler = sources.over(&config);
     match command {
         Command::Render(render) => render::run(render, compiler),
         Command::Check(check) => check::run(check, config, compiler),
         Command::Export(export) => export::run(export, compiler),
+        Command::Lsp { .. } | Command::Completions { .. } => unreachable!("these take no input, and have run"),
         Command::Expand { input } => describe(&input, compiler, Session::expand),
         Command::Inspect { input, format } => describe(&input, compiler, |session, input, diagnostics| {
             session.inspect(input, diagnostics).map(|inspection| match format {
@@ -68,6 +72,12 @@ fn start(files: Arc<dyn FileSystem>, options: Options) -> Result<Session, Failur
         console::print(std::io::stderr(), &format!("drawing on {gpu}\n"))?;
     }
     Ok(session)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "shadelab", &mut script);
+    console::print(std::io::stdout(), &String::from_utf8_lossy(&script))
 }
 
 /// Prints some text about one shader.

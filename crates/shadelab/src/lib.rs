@@ -21,6 +21,7 @@
 //! ```
 
 mod animation;
+pub mod editor;
 mod export;
 pub mod gallery;
 mod open;

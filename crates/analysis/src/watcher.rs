@@ -1,0 +1,239 @@
+//! Keeps the problems of the open files up to date.
+//!
+//! An edit is followed by a quick check of a few variants: the default one, one that compiles the edited line, and
+//! those in which something was last wrong. A thorough check, which is that of `shadelab check`, can follow in a pause.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use shadelab_check::{CheckOptions, Checker, Finding, Variants, check_with};
+use shadelab_compiler::{LIBRARY_FOLDER, Platform};
+use shadelab_source::{Code, Diagnostic, Severity, SourceMap, Span, Symbol, extension};
+
+use crate::cursor::Cursor;
+use crate::hosts::is_stand_in;
+use crate::snapshot::Snapshot;
+use crate::workspace::State;
+use crate::{Change, Place, Workspace};
+
+/// How many variants with findings a quick check compiles again.
+const MAX_REMEMBERED: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Depth {
+    Quick,
+    Thorough,
+}
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub place: Place,
+    pub severity: Severity,
+    pub code: Code,
+    /// With the variant and the hint on lines of their own.
+    pub message: String,
+    pub notes: Vec<(Place, String)>,
+}
+
+pub struct Watcher {
+    workspace: Workspace,
+    interruption: Arc<AtomicBool>,
+    /// By shader.
+    reviews: BTreeMap<PathBuf, Review>,
+    /// Where the last edit ends.
+    edit: Option<(PathBuf, usize)>,
+    has_changed: bool,
+}
+
+#[derive(Default)]
+struct Review {
+    due: Option<Depth>,
+    /// The files that the last check read.
+    read: BTreeSet<PathBuf>,
+    problems: Vec<Problem>,
+    /// Of the variants that had findings.
+    keywords: Vec<Vec<Symbol>>,
+}
+
+/// Where the part of `new` ends that differs from `old`.
+fn end_of_edit(old: &str, new: &str) -> usize {
+    let start = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+    new.len() - old.bytes().skip(start).rev().zip(new.bytes().skip(start).rev()).take_while(|(a, b)| a == b).count()
+}
+
+impl Watcher {
+    pub fn new(workspace: Workspace) -> Self {
+        Self { workspace, interruption: Arc::default(), reviews: BTreeMap::new(), edit: None, has_changed: false }
+    }
+
+    /// Setting this ends a [step](Self::step) early, with its work still due. It stays set until it is cleared.
+    pub fn interruption(&self) -> Arc<AtomicBool> {
+        self.interruption.clone()
+    }
+
+    pub fn apply(&mut self, change: Change) {
+        let (Change::Text(path, _) | Change::Closed(path) | Change::Disk(path)) = &change;
+        let old = self.workspace.text(path);
+        if let Change::Text(_, new) = &change {
+            self.edit = Some((path.clone(), old.map_or(0, |old| end_of_edit(old, new))));
+        }
+        for review in self.reviews.values_mut() {
+            match &change {
+                Change::Disk(_) if old.is_some() => review.due = review.due.or(Some(Depth::Thorough)),
+                Change::Disk(_) => review.due = Some(Depth::Quick),
+                _ if review.read.contains(path) => review.due = Some(Depth::Quick),
+                _ => {}
+            }
+        }
+        self.has_changed = true;
+        self.workspace.apply(change);
+    }
+
+    /// What the next step would do, if anything is left.
+    pub fn due(&self) -> Option<Depth> {
+        self.has_changed.then_some(Depth::Quick).or_else(|| self.reviews.values().filter_map(|review| review.due).min())
+    }
+
+    /// Checks one shader, and gives all the problems of each file that this bears on.
+    pub fn step(&mut self) -> BTreeMap<PathBuf, Vec<Problem>> {
+        let Self { workspace: Workspace { pool, state }, interruption, reviews, edit, has_changed } = self;
+        let (state, was_changed, mut touched) = (&mut *state, std::mem::take(has_changed), BTreeSet::new());
+        pool.install(|| {
+            let state: &mut State = state;
+            let is_checked = |path: &&PathBuf| !path.starts_with(LIBRARY_FOLDER) && extension(path) != "compute";
+            let hosts: BTreeMap<_, _> =
+                state.open.keys().filter(is_checked).map(|path| (path, state.host(path))).collect();
+            let files =
+                |review: &Review| review.problems.iter().map(|own| own.place.file.path.clone()).collect::<Vec<_>>();
+            for (_, dropped) in reviews.extract_if(.., |shader, _| !hosts.values().any(|host| host == shader)) {
+                touched.extend(files(&dropped));
+            }
+            for host in hosts.values() {
+                reviews.entry(host.clone()).or_insert_with(|| Review { due: Some(Depth::Quick), ..Review::default() });
+            }
+            let edited = edit.as_ref().and_then(|(path, _)| hosts.get(path));
+            let due = reviews
+                .iter_mut()
+                .filter_map(|(shader, review)| Some((review.due?, Some(shader) != edited, shader, review)));
+            let Some((depth, is_other, shader, review)) = due.min_by_key(|&(depth, is_other, ..)| (depth, is_other))
+            else {
+                return;
+            };
+            if was_changed && depth == Depth::Thorough {
+                return;
+            }
+            // A check that panics is not tried again before the next change.
+            review.due = None;
+            let mut also = review.keywords.clone();
+            also.extend(
+                edit.as_ref().filter(|_| !is_other).and_then(|(path, at)| keywords_at(state, shader, path, *at)),
+            );
+            let checked = check(state, shader, depth, &also, interruption);
+            if interruption.load(Ordering::Relaxed) {
+                review.due = Some(depth);
+                return;
+            }
+            touched.extend(files(review).into_iter().chain(files(&checked)));
+            touched.extend(hosts.iter().filter(|(_, host)| *host == shader).map(|(&path, _)| path.clone()));
+            *review = checked;
+        });
+        touched.into_iter().map(|path| (path.clone(), self.problems(&path))).collect()
+    }
+
+    /// Each once, from all shaders. Those found in a text that has been edited since would be out of place.
+    fn problems(&self, path: &Path) -> Vec<Problem> {
+        let (text, mut seen) = (self.workspace.text(path), BTreeSet::new());
+        let current = |review: &Review, own: &Problem| {
+            review.due != Some(Depth::Quick) || text.is_none_or(|text| **text == *own.place.file.text)
+        };
+        let all = self.reviews.values().flat_map(|review| review.problems.iter().map(move |own| (review, own)));
+        let own = all.filter(|(review, own)| own.place.file.path == path && current(review, own)).map(|(_, own)| own);
+        own.filter(|own| seen.insert((own.place.range.start, own.message.lines().next()))).cloned().collect()
+    }
+}
+
+/// Those of a variant that compiles a place.
+fn keywords_at(state: &State, shader: &Path, path: &Path, offset: usize) -> Option<Vec<Symbol>> {
+    // Most shaders have no conditional, and are spared the search.
+    state.open.get(path).filter(|text| path != shader || text[..text.floor_char_boundary(offset)].contains("#if"))?;
+    let snapshot = Snapshot::new(state, shader)?;
+    let code = snapshot.code(path, offset)?;
+    Some(snapshot.reach(&code, Cursor::new(&code, offset).cut(), &[])?.0.keywords)
+}
+
+fn check(state: &State, shader: &Path, depth: Depth, also: &[Vec<Symbol>], interruption: &Arc<AtomicBool>) -> Review {
+    let (settings, buffers) = ((state.configure)(shader), state.buffers());
+    let unreadable = settings.as_ref().err().map(|why| Diagnostic::error(Code::UnreadableFile, Span::NONE, why));
+    let settings = settings.unwrap_or_default();
+    let compiler = state.compiler(&settings.compiler, buffers.clone()).interrupted_by(interruption.clone());
+    let variants = if depth == Depth::Quick { Variants::Default } else { settings.check.variants };
+    let options = Checker::new(&compiler).in_project(shader, &CheckOptions { variants, ..settings.check });
+    let mut checked = check_with(&compiler, shader, &options, also);
+    settings.policy.apply(&mut checked, &compiler.sources);
+    checked.findings.extend(unreadable.map(Finding::from));
+
+    let mut keywords = Vec::new();
+    checked.findings.sort_by_key(|finding| !finding.diagnostic.is_error());
+    for finding in checked.findings.iter().filter(|finding| !finding.keywords.is_empty()) {
+        if keywords.len() < MAX_REMEMBERED && !keywords.contains(&finding.keywords) {
+            keywords.push(finding.keywords.clone());
+        }
+    }
+    // What has no place, or one in a shader that only stands in, goes to the top of the file that is open.
+    let top = std::cell::LazyCell::new(|| {
+        let path = if is_stand_in(shader) { shader.with_extension("") } else { shader.to_owned() };
+        let text = state.open.get(&path).map(|text| text.to_string()).unwrap_or_default();
+        Place { file: compiler.sources.add(path, text, false), range: 0..0 }
+    });
+    let problems =
+        checked.findings.into_iter().flat_map(|finding| problems(finding, shader, &compiler.sources, &top)).collect();
+    Review { due: (depth == Depth::Quick).then_some(Depth::Thorough), read: buffers.take_paths(), problems, keywords }
+}
+
+/// A finding at its place, and for an error in an include also at the shader's `#include`.
+fn problems(
+    finding: Finding,
+    shader: &Path,
+    sources: &SourceMap,
+    top: &impl std::ops::Deref<Target = Place>,
+) -> Vec<Problem> {
+    let Finding {
+        diagnostic: Diagnostic { mut severity, code, span, mut message, hint, mut notes },
+        keywords,
+        platform,
+    } = finding;
+    let place = |span| Place::of(span, sources).filter(|place| !is_stand_in(&place.file.path));
+    if !keywords.is_empty() {
+        message +=
+            &format!("\nin the variant with {}", keywords.iter().map(|own| own.as_str()).collect::<Vec<_>>().join(" "));
+    }
+    if platform != Platform::D3d11 {
+        message += &format!("\non {}", platform.name());
+    }
+    message.extend(hint.map(|hint| format!("\nhelp: {hint}")));
+    if is_stand_in(shader) {
+        match code {
+            Code::UndeclaredIdentifier | Code::UnknownType | Code::Redefinition if place(span).is_some() => {
+                severity = Severity::Warning;
+                message += "\nno shader includes this file, so it is checked alone";
+            }
+            _ if place(span).is_none() && code != Code::UnreadableFile => return Vec::new(),
+            _ => {}
+        }
+    }
+    let spelled = sources.word_at(Span::new(span.macro_text, span.macro_text));
+    notes.splice(..0, spelled.map(|span| (span, "it comes from this macro".to_owned())));
+    let notes: Vec<_> = notes.into_iter().filter_map(|(span, note)| Some((place(span)?, note))).collect();
+    let own = Problem { place: place(span).unwrap_or_else(|| Place::clone(top)), severity, code, message, notes };
+    let path = &own.place.file.path;
+    let at_include = own.notes.iter().rfind(|(place, _)| place.file.path == shader);
+    let echo = at_include.filter(|_| path != shader && severity == Severity::Error).map(|(place, _)| Problem {
+        place: place.clone(),
+        message: format!("in `{}`: {}", path.file_name().unwrap_or_default().display(), own.message),
+        notes: vec![(own.place.clone(), "the error is here".to_owned())],
+        ..own
+    });
+    [own].into_iter().chain(echo).collect()
+}

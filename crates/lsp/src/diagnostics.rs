@@ -1,0 +1,100 @@
+//! The thread that checks files and publishes what it finds.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::time::Duration;
+
+use gen_lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams};
+use lsp_server::{Connection, Notification};
+use shadelab::Severity;
+use shadelab::editor::{Change, Depth, Problem, Watcher, Workspace};
+
+use crate::files::{Locator, uri_of};
+
+/// How long the typing must stop before all variants are checked.
+const PAUSE: Duration = Duration::from_millis(400);
+
+/// The thread ends when this is dropped.
+pub struct Publisher {
+    changes: Sender<(Change, Option<i32>)>,
+    interruption: Arc<AtomicBool>,
+}
+
+impl Publisher {
+    pub fn start(workspace: Workspace, connection: &Connection) -> Self {
+        let (watcher, (changes, received), sender) = (Watcher::new(workspace), channel(), connection.sender.clone());
+        let interruption = watcher.interruption();
+        let publish =
+            move |params| sender.send(Notification::new("textDocument/publishDiagnostics".into(), params).into());
+        std::thread::spawn(move || watch(watcher, &received, |params| drop(publish(params))));
+        Self { changes, interruption }
+    }
+
+    pub fn tell(&self, change: Change, version: Option<i32>) {
+        drop(self.changes.send((change, version)));
+        self.interruption.store(true, Ordering::SeqCst);
+    }
+}
+
+impl Drop for Publisher {
+    fn drop(&mut self) {
+        // The channel is closed first, or the thread could take up its work again.
+        self.changes = channel().0;
+        self.interruption.store(true, Ordering::SeqCst);
+    }
+}
+
+fn watch(mut watcher: Watcher, changes: &Receiver<(Change, Option<i32>)>, publish: impl Fn(PublishDiagnosticsParams)) {
+    let (interruption, mut versions) = (watcher.interruption(), HashMap::new());
+    loop {
+        interruption.store(false, Ordering::SeqCst);
+        let patience = match watcher.due() {
+            Some(Depth::Quick) => Duration::ZERO,
+            Some(Depth::Thorough) => PAUSE,
+            None => Duration::MAX,
+        };
+        match changes.recv_timeout(patience) {
+            Ok((change, version)) => {
+                match &change {
+                    Change::Text(path, _) => drop(versions.insert(path.clone(), version)),
+                    Change::Closed(path) => drop(versions.remove(path)),
+                    Change::Disk(_) => {}
+                }
+                watcher.apply(change);
+            }
+            Err(RecvTimeoutError::Timeout) => {
+                for (path, problems) in catch_unwind(AssertUnwindSafe(|| watcher.step())).unwrap_or_default() {
+                    let (mut locator, version) = (Locator::default(), versions.get(&path).copied().flatten());
+                    let diagnostics = problems.iter().filter_map(|problem| diagnostic(problem, &mut locator)).collect();
+                    if let Some(uri) = uri_of(&path) {
+                        publish(PublishDiagnosticsParams { uri, version, diagnostics });
+                    }
+                }
+            }
+            Err(RecvTimeoutError::Disconnected) => return,
+        }
+    }
+}
+
+fn diagnostic(problem: &Problem, locator: &mut Locator) -> Option<Diagnostic> {
+    let note = |(place, message): &(_, String)| {
+        Some(DiagnosticRelatedInformation { location: locator.locate(place)?, message: message.clone() })
+    };
+    Some(Diagnostic {
+        related_information: Some(problem.notes.iter().filter_map(note).collect()),
+        range: locator.locate(&problem.place)?.range,
+        severity: Some(match problem.severity {
+            Severity::Error => DiagnosticSeverity::Error,
+            Severity::Warning => DiagnosticSeverity::Warning,
+        }),
+        code: Some(problem.code.name().to_owned().into()),
+        code_description: None,
+        source: Some("shadelab".into()),
+        message: problem.message.clone().into(),
+        tags: None,
+        data: None,
+    })
+}
