@@ -144,7 +144,7 @@ impl Index {
     fn add(&mut self, path: &Path, head: impl Fn(usize) -> Option<Vec<u8>>) {
         let declared_name = |size| {
             let file = SourceMap::default().add(path, shadelab_source::decode(&head(size)?), false);
-            Some(shadelab_shaderlab::parse(&file, &mut Diagnostics::default()).name).filter(|name| !name.is_empty())
+            shadelab_shaderlab::parse_name(&file).filter(|name| !name.is_empty())
         };
         if let Some(name) = HEAD_SIZES.into_iter().find_map(declared_name) {
             self.0.entry(name).or_default().push(path.to_owned());

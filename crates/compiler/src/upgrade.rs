@@ -1,7 +1,10 @@
 //! The rewriting that Unity applies to old source when it imports it. Here it happens to tokens, in memory.
 
 use std::cell::LazyCell;
+use std::ops::Range;
+use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
 use shadelab_hlsl::{Mark, Token, TokenKind, lex};
 use shadelab_source::{SourceFile, Span, Symbol, sym};
 
@@ -59,39 +62,50 @@ const NOW_BUILT_IN: &[&str] = &[
     "unity_ShadowFadeCenterAndType",
 ];
 
+/// The first words of the rewrites, and the names of the built-in variables.
+static SIGNS: LazyLock<FxHashSet<Symbol>> = LazyLock::new(|| {
+    let first_words = REWRITES.iter().filter_map(|(old, _)| old.split(' ').next());
+    first_words.chain(NOW_BUILT_IN.iter().copied()).map(Symbol::new).collect()
+});
+
 /// `file` is where the tokens are from.
 pub fn upgrade(tokens: Vec<Token>, file: &SourceFile) -> Vec<Token> {
-    let first_word = |pattern: &'static str| pattern.split(' ').next().unwrap_or(pattern).into();
-    let rewrites: Vec<_> = REWRITES.iter().map(|&(old, new)| (first_word(old), old, new)).collect();
-    let built_in: Vec<_> = NOW_BUILT_IN.iter().copied().map(Symbol::new).collect();
     // Searching a large file takes time, and few have anything to upgrade.
     let is_allowed = LazyCell::new(|| !file.text.contains("UNITY_SHADER_NO_UPGRADE"));
     let drops_built_ins = LazyCell::new(|| *is_allowed && !declares_own_variables(file));
-    let (mut upgraded, mut rest) = (Vec::with_capacity(tokens.len()), &tokens[..]);
-    while let Some(&token) = rest.first() {
-        if let Some(after) = after_declaration(rest, &built_in).filter(|_| *drops_built_ins) {
-            rest = after;
-            continue;
+    let (mut upgraded, mut copied, signs) = (Vec::new(), 0, &*SIGNS);
+    for (at, _) in tokens.iter().enumerate().filter(|(_, token)| token.is_word() && signs.contains(&token.text)) {
+        let declaration = declaration(&tokens, at).filter(|range| range.start >= copied && *drops_built_ins);
+        let rewritten = || rewrite(&tokens[at..]).map(|(length, new)| (at..at + length, new));
+        let edit = declaration.map(|range| (range, Vec::new())).or_else(rewritten);
+        if let Some((old, new)) = edit.filter(|(old, _)| old.start >= copied && *is_allowed) {
+            upgraded.extend(tokens[copied..old.start].iter().chain(&new));
+            copied = old.end;
         }
-        let spells = |old: &str| {
-            let is_at = |(at, word)| rest.get(at).is_some_and(|token: &Token| word == "*" || word == &*token.text);
-            old.split(' ').enumerate().all(is_at)
-        };
-        let found = rewrites.iter().find(|(first, old, _)| token.text == *first && token.is_word() && spells(old));
-        let Some((_, old, new)) = found.filter(|_| *is_allowed) else {
-            upgraded.extend(rest.split_off_first());
-            continue;
-        };
-        let (replaced, after) = rest.split_at(old.split(' ').count());
-        let kept = old.split(' ').position(|word| word == "*").map(|at| replaced[at]);
-        for (index, mut new) in lex(new, Span::NONE).into_iter().enumerate() {
-            new.span = token.span.to(replaced[replaced.len() - 1].span);
-            (new.starts_line, new.follows_space) = (index == 0 && token.starts_line, index == 0 && token.follows_space);
-            upgraded.push(kept.filter(|_| new.is(Mark::Star)).unwrap_or(new));
-        }
-        rest = after;
     }
+    if copied == 0 {
+        return tokens;
+    }
+    upgraded.extend_from_slice(&tokens[copied..]);
     upgraded
+}
+
+/// How many of the first tokens are replaced, and by what.
+fn rewrite(tokens: &[Token]) -> Option<(usize, Vec<Token>)> {
+    let first = tokens[0];
+    let spells = |old: &str| {
+        let is_at = |(at, word)| tokens.get(at).is_some_and(|token: &Token| word == "*" || word == &*token.text);
+        old.starts_with(&*first.text) && old.split(' ').enumerate().all(is_at)
+    };
+    let (old, new) = REWRITES.iter().find(|(old, _)| spells(old))?;
+    let length = old.split(' ').count();
+    let kept = old.split(' ').position(|word| word == "*").map(|at| tokens[at]);
+    let place = |(index, mut new): (usize, Token)| {
+        new.span = first.span.to(tokens[length - 1].span);
+        (new.starts_line, new.follows_space) = (index == 0 && first.starts_line, index == 0 && first.follows_space);
+        kept.filter(|_| new.is(Mark::Star)).unwrap_or(new)
+    };
+    Some((length, lex(new, Span::NONE).into_iter().enumerate().map(place).collect()))
 }
 
 /// An HLSLPROGRAM is given no variables, and a copy of Unity's own file must keep them.
@@ -100,10 +114,11 @@ fn declares_own_variables(file: &SourceFile) -> bool {
         || ["ENDHLSL", "float4x4 unity_ObjectToWorld"].iter().any(|sign| file.text.contains(sign))
 }
 
-/// What follows, if the tokens start with a line that declares one of `names`.
-fn after_declaration<'a>(tokens: &'a [Token], names: &[Symbol]) -> Option<&'a [Token]> {
-    let first = tokens.first().filter(|first| first.starts_line)?;
-    let [ty, name, end, after @ ..] = &tokens[usize::from(first.text == sym!("uniform"))..] else { return None };
+/// The line that declares the name at some place, if that is a built-in variable.
+fn declaration(tokens: &[Token], at: usize) -> Option<Range<usize>> {
+    let [ty, name, end] = tokens.get(at.checked_sub(1)?..at + 2)? else { return None };
+    let is_uniform = at > 1 && tokens[at - 2].starts_line && tokens[at - 2].text == sym!("uniform");
     let is_type = matches!(ty.kind, TokenKind::Numeric(..) | TokenKind::Object(_) | TokenKind::Name);
-    (is_type && end.is(Mark::Semicolon) && names.contains(&name.text)).then_some(after)
+    let is_line = (is_uniform || ty.starts_line) && is_type && end.is(Mark::Semicolon);
+    (is_line && NOW_BUILT_IN.contains(&&*name.text)).then(|| at - 1 - usize::from(is_uniform)..at + 2)
 }

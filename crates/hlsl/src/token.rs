@@ -179,6 +179,9 @@ fn numeric_type(word: &str) -> Option<TokenKind> {
 
 /// The kind and value of a number or character token.
 pub fn number(text: &str) -> Option<(Kind, f64)> {
+    if let [digit @ b'0'..=b'9'] = text.as_bytes() {
+        return Some((Kind::Int, (digit - b'0').into()));
+    }
     if let [b'\'', inside @ .., b'\''] = text.as_bytes() {
         let code = match inside {
             b"\\n" => b'\n',

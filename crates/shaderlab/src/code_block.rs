@@ -1,5 +1,7 @@
 //! Program and include blocks. Unity lifts them out of the text before it parses the rest.
 
+use memchr::{memchr2, memchr3};
+
 use crate::Language;
 use crate::names::Names;
 
@@ -20,19 +22,24 @@ pub const INCLUDES: Openers = &[
 
 /// Where `closer` first stands as a word outside comments and strings.
 pub fn find_closer(code: &str, closer: &str) -> Option<usize> {
-    let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    let mut at = 0;
-    while let Some(rest) = code.as_bytes().get(at..).filter(|rest| !rest.is_empty()) {
-        at += match rest {
-            [b'/', b'/', ..] => code[at..].find('\n')?,
-            [b'/', b'*', ..] => code[at + 2..].find("*/")? + 4,
-            [b'\'', b'"', b'\'', ..] => 3,
-            [b'"', ..] => code[at + 1..].find(['"', '\n'])? + 2,
-            _ => match rest.iter().take_while(|byte| in_word(byte)).count() {
-                length if rest[..length] == *closer.as_bytes() => return Some(at),
-                length => length.max(1),
-            },
-        };
+    let bytes = code.as_bytes();
+    let in_word = |at: usize| bytes.get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let mut from = 0;
+    loop {
+        let at = from + memchr3(b'/', b'"', closer.as_bytes()[0], &bytes[from..])?;
+        from = at
+            + match &bytes[at..] {
+                [b'/', b'/', ..] => code[at..].find('\n')?,
+                [b'/', b'*', ..] => code[at + 2..].find("*/")? + 4,
+                [b'"', b'\'', ..] if bytes[from..at].ends_with(b"'") => 2,
+                [b'"', rest @ ..] => memchr2(b'"', b'\n', rest)? + 2,
+                rest if rest.starts_with(closer.as_bytes())
+                    && !in_word(at.wrapping_sub(1))
+                    && !in_word(at + closer.len()) =>
+                {
+                    return Some(at);
+                }
+                _ => 1,
+            };
     }
-    None
 }

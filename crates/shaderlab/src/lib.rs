@@ -14,4 +14,4 @@ mod scanner;
 mod state;
 
 pub use ast::*;
-pub use parser::{parse, parse_pass_body};
+pub use parser::{parse, parse_name, parse_pass_body};

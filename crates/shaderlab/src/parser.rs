@@ -25,6 +25,13 @@ pub fn parse(file: &SourceFile, diagnostics: &mut Diagnostics) -> Shader {
     shader
 }
 
+/// The name that a `.shader` file declares. Its start is enough.
+pub fn parse_name(file: &SourceFile) -> Option<String> {
+    let mut unused = Diagnostics::default();
+    let mut scanner = Scanner::new(file, &mut unused);
+    scanner.eat_word("Shader").then(|| scanner.eat_string())?.map(|name| name.value)
+}
+
 /// Parses a file that holds what stands between the braces of a `Pass`, as more of `pass`.
 pub fn parse_pass_body(file: &SourceFile, pass: &mut Pass) -> Result<(), Diagnostic> {
     let mut unused = Diagnostics::default();

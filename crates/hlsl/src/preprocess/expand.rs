@@ -69,20 +69,45 @@ impl<'a> Preprocessor<'a> {
 
     /// Expands everything up to the end of the input or the next fence.
     pub(super) fn expand_into(&mut self, output: &mut Vec<Token>, in_condition: bool) -> Fallible<()> {
-        while let Some(mut token) = self.next_unexpanded()? {
+        loop {
+            if self.pending.is_empty() {
+                let length = self.text.iter().take_while(|token| self.is_inert(token)).count();
+                output.extend_from_slice(&self.text[..length]);
+                self.text = &self.text[length..];
+            }
+            let Some(mut token) = self.next_unexpanded()? else { return Ok(()) };
             if token.is_word() && !token.painted {
                 match self.look_up(token.text) {
                     Some(Definition { active: true, .. }) => token.painted = true,
+                    Some(Definition { defined: Some(defined), .. }) if self.is_final(defined) => {
+                        self.spend(2 * defined.body.len(), token.span)?;
+                        output.extend(defined.body.iter().enumerate().map(|(index, (own, _))| Token {
+                            span: Span { macro_text: own.span.start, ..token.span },
+                            follows_space: if index == 0 { token.follows_space } else { own.follows_space },
+                            ..*own
+                        }));
+                        continue;
+                    }
                     Some(Definition { defined: Some(defined), .. }) if self.invoke(defined, token)? => continue,
                     Some(Definition { defined: None, .. }) => self.output.names_a_switch |= !in_condition,
                     None if in_condition && token.text == sym!("defined") => token = self.defined_operator(token)?,
-                    None if token.text == sym!("__LINE__") => token = number(self.includer.line(token.span), token),
+                    None if token.text == self.line_macro => token = number(self.includer.line(token.span), token),
                     _ => {}
                 }
             }
             output.push(token);
         }
-        Ok(())
+    }
+
+    /// Whether a token of text can only stand for itself.
+    fn is_inert(&self, token: &Token) -> bool {
+        !token.is_word() || !(token.text == self.line_macro || self.macros.contains_key(&token.text))
+    }
+
+    /// Whether a macro's text is its whole expansion, as that of most type names and constants is.
+    fn is_final(&self, defined: &Macro) -> bool {
+        let is_final = |token: &Token| self.is_inert(token) && !token.is(Mark::Paste) && token.text != sym!("defined");
+        defined.parameters.is_none() && defined.body.iter().all(|(token, _)| is_final(token))
     }
 
     pub(super) fn expand_alone(&mut self, tokens: &[Token], in_condition: bool) -> Fallible<Vec<Token>> {

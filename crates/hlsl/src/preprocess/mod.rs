@@ -102,6 +102,7 @@ struct Preprocessor<'a> {
     /// What macros have put in front of it, last first.
     pending: Vec<Pending>,
     macros: FxHashMap<Symbol, Definition<'a>>,
+    line_macro: Symbol,
     /// The files that have said `#pragma once`.
     once: Vec<&'a Unit>,
     output: Preprocessed,
@@ -120,6 +121,7 @@ impl<'a> Preprocessor<'a> {
             text: &[],
             pending: Vec::new(),
             macros: FxHashMap::with_capacity_and_hasher(1024, Default::default()),
+            line_macro: sym!("__LINE__"),
             once: Vec::new(),
             output: Preprocessed::default(),
             pragmas: Vec::new(),
