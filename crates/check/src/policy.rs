@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use shadelab_source::{Code, Diagnostic, Severity, SourceMap, normalize};
+use shadelab_source::{Code, Diagnostic, Severity, SourceMap, Span, normalize};
 
 use crate::Checked;
 
@@ -21,8 +22,29 @@ pub struct Policy {
 
 /// Findings that are known, and not shown again. It is read from what `--format json` wrote.
 #[derive(Clone, Default, Debug, Deserialize)]
+#[serde(from = "Written")]
 pub struct Baseline {
+    /// By the name of the shader's file.
+    known: FxHashMap<String, Vec<Known>>,
+}
+
+#[derive(Deserialize)]
+struct Written {
     diagnostics: Vec<Known>,
+}
+
+impl From<Written> for Baseline {
+    fn from(written: Written) -> Self {
+        let mut baseline = Self::default();
+        for known in written.diagnostics {
+            baseline.known.entry(file_name(&known.shader).to_owned()).or_default().push(known);
+        }
+        baseline
+    }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 /// It has no line, so that it outlives edits elsewhere in its file.
@@ -42,11 +64,12 @@ impl Baseline {
 
 impl Policy {
     pub fn apply(&self, checked: &mut Checked, sources: &SourceMap) {
-        let known = self.baseline.diagnostics.iter();
+        let known = self.baseline.known.get(file_name(&checked.path.to_string_lossy())).into_iter().flatten();
         let mut known: Vec<_> = known.filter(|known| is_same_file(&known.shader, &checked.path)).collect();
+        let mut by_file = FxHashMap::default();
         checked.findings.retain_mut(|finding| {
             let diagnostic = &mut finding.diagnostic;
-            if self.allow.contains(&diagnostic.code) || is_allowed_in_place(diagnostic, sources) {
+            if self.allow.contains(&diagnostic.code) || is_allowed_in_place(diagnostic, sources, &mut by_file) {
                 return false;
             }
             if self.deny.contains(&diagnostic.code) || (self.deny_warnings && !self.allow_warnings) {
@@ -74,14 +97,20 @@ fn is_same_file(known: &str, path: &Path) -> bool {
 }
 
 /// `shadelab: allow(CODE, ...)` on a warning's line or the one before, or `shadelab: allow-file(...)` in its file.
-fn is_allowed_in_place(diagnostic: &Diagnostic, sources: &SourceMap) -> bool {
+/// `by_file` keeps what the files allow, since a large one may have hundreds of warnings.
+fn is_allowed_in_place(diagnostic: &Diagnostic, sources: &SourceMap, by_file: &mut FxHashMap<Span, Vec<Code>>) -> bool {
     let Some(file) = sources.file(diagnostic.span).filter(|_| !diagnostic.is_error()) else { return false };
-    let allows = |text: &str, opening: &str| {
-        let mut lists = text.split(opening).skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
-        lists.any(|list| list.split(',').any(|code| code.trim() == diagnostic.code.name()))
-    };
     let (before, after) = file.text.split_at(file.line_of(file.range(diagnostic.span).start).1);
     let above = before.lines().next_back().filter(|line| line.trim_start().starts_with("//"));
-    above.into_iter().chain(after.lines().next()).any(|line| allows(line, "shadelab: allow("))
-        || allows(&file.text, "shadelab: allow-file(")
+    let mut in_lines = above.into_iter().chain(after.lines().next()).flat_map(|line| listed(line, "shadelab: allow("));
+    let in_file =
+        by_file.entry(file.span(0..0)).or_insert_with(|| listed(&file.text, "shadelab: allow-file(").collect());
+    in_file.contains(&diagnostic.code) || in_lines.any(|code| code == diagnostic.code)
+}
+
+fn listed<'a>(text: &'a str, opening: &'a str) -> impl Iterator<Item = Code> {
+    // `contains` is many times faster than `split`.
+    let rests = text.contains(opening).then(|| text.split(opening).skip(1)).into_iter().flatten();
+    let names = rests.filter_map(|rest| Some(rest.split_once(')')?.0)).flat_map(|list| list.split(','));
+    names.filter_map(|name| Code::ALL.iter().copied().find(|code| code.name() == name.trim()))
 }

@@ -1,5 +1,6 @@
 //! Where `#include` looks.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
@@ -12,8 +13,11 @@ use crate::Compiler;
 use crate::project::ByPath;
 
 static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/includes");
-static LIBRARY_NAMES: LazyLock<Vec<String>> =
-    LazyLock::new(|| LIBRARY.files().map(|file| file.path().display().to_string()).collect());
+static LIBRARY_NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let mut names: Vec<_> = LIBRARY.files().map(|file| file.path().display().to_string()).collect();
+    names.sort();
+    names
+});
 
 /// The folder that the library's files seem to be in.
 pub const LIBRARY_FOLDER: &str = "<built-in>";
@@ -30,6 +34,7 @@ pub(crate) struct Includes {
     /// By name and chain, since every variant asks the same questions.
     answers: FrozenMap<(Symbol, Vec<Span>), Box<Found>>,
     units: ByPath<Result<Option<Arc<Unit>>, Diagnostic>>,
+    spellings: ByPath<Option<PathBuf>>,
 }
 
 impl Includer for Compiler {
@@ -55,7 +60,8 @@ impl Compiler {
         let askers: Vec<_> =
             askers.filter(|file| !from_library && !file.builtin).map(|file| file.path.clone()).collect();
         let candidates = self.candidates(&name, &askers);
-        let spellings: Vec<_> = candidates.iter().map(|path| self.respell(path)).collect();
+        let spellings: Vec<_> =
+            candidates.iter().map(|path| self.includes.spellings.get(path, || self.respell(path))).collect();
         let exact = candidates.iter().zip(&spellings).filter(|(path, spelled)| Some(*path) == spelled.as_ref());
         for (asked, path) in exact.chain(candidates.iter().zip(&spellings)) {
             let path = path.as_ref().unwrap_or(asked);
@@ -138,8 +144,9 @@ impl Compiler {
         path.components().try_fold(PathBuf::new(), |folder, component| match component {
             Component::Normal(name) if name != LIBRARY_FOLDER => {
                 let names = self.list(&folder);
-                let exact = names.iter().find(|own| name == own.as_str());
-                Some(folder.join(exact.or_else(|| names.iter().find(|own| name.eq_ignore_ascii_case(own)))?))
+                let exact = names.binary_search_by(|own| OsStr::new(own).cmp(name)).ok();
+                let index = exact.or_else(|| names.iter().position(|own| name.eq_ignore_ascii_case(own)))?;
+                Some(folder.join(&names[index]))
             }
             _ => Some(folder.join(component)),
         })

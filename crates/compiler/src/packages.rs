@@ -91,7 +91,7 @@ impl Compiler {
     }
 
     fn read_package(&self, folder: &Path) -> Option<Package> {
-        self.listing(folder).iter().find(|name| *name == "package.json")?;
+        self.holds(folder, "package.json").then_some(())?;
         let manifest = self.read_json(&folder.join("package.json"))?;
         let text = |key| manifest[key].as_str().map(str::to_owned);
         Some(Package { name: text("name")?, folder: folder.to_owned(), version: text("version") })

@@ -42,14 +42,22 @@ pub(crate) struct Projects {
 }
 
 impl Compiler {
-    /// The names in a folder.
+    /// The names in a folder, sorted.
     pub(crate) fn listing(&self, folder: &Path) -> &[String] {
-        self.projects.listings.get(folder, || self.files.list(folder))
+        self.projects.listings.get(folder, || {
+            let mut names = self.files.list(folder);
+            names.sort();
+            names
+        })
+    }
+
+    pub(crate) fn holds(&self, folder: &Path, name: &str) -> bool {
+        self.listing(folder).binary_search_by(|own| own.as_str().cmp(name)).is_ok()
     }
 
     /// The nearest folder above a file that holds `name`.
     pub(crate) fn folder_with(&self, name: &str, file: &Path) -> Option<PathBuf> {
-        folders_above(file).find(|folder| self.listing(folder).iter().any(|own| own == name))
+        folders_above(file).find(|folder| self.holds(folder, name))
     }
 
     /// The Unity project that a file belongs to: the nearest folder above it that holds `Assets`.

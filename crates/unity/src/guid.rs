@@ -5,9 +5,11 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use shadelab_compiler::Compiler;
 use shadelab_source::extension;
 
@@ -15,6 +17,8 @@ use crate::assets::{Cache, meta_path};
 
 /// A `.meta` file has its GUID on the second line.
 const HEAD_SIZE: usize = 256;
+/// How many times a whole shelf is gone through, in all, before it gets an index.
+const SEARCHES_BEFORE_INDEXING: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Guid(u128);
@@ -74,8 +78,16 @@ impl Kind {
     }
 }
 
-/// Files of some endings in one tree, sorted by path, with their GUIDs once they have been read.
-type Shelf = Vec<(PathBuf, OnceLock<Option<Guid>>)>;
+/// Files of some endings in one tree.
+#[derive(Default)]
+struct Shelf {
+    /// Sorted by path, with their GUIDs once they have been read.
+    files: Vec<(PathBuf, OnceLock<Option<Guid>>)>,
+    /// How many steps all searches have taken.
+    steps: AtomicUsize,
+    /// The files that have each GUID. It is made when searching has cost more than that would.
+    index: OnceLock<FxHashMap<Guid, Vec<usize>>>,
+}
 
 #[derive(Default)]
 pub struct Guids {
@@ -88,7 +100,7 @@ impl Guids {
     pub fn find(&self, compiler: &Compiler, guid: Guid, kind: Kind, from: &Path) -> Option<PathBuf> {
         self.found.get((guid, kind, from.with_file_name("")), || {
             compiler.asset_roots(from).into_iter().find_map(|root| {
-                let search = |extensions| search(compiler, &self.shelf(compiler, &root, extensions), guid, from);
+                let search = |extensions| self.shelf(compiler, &root, extensions).search(compiler, guid, from);
                 kind.extensions().into_iter().find_map(search)
             })
         })
@@ -98,22 +110,47 @@ impl Guids {
         self.shelves.get((root.to_owned(), extensions), || {
             let extensions: Vec<_> = extensions.split(' ').collect();
             let files = compiler.files_in(root).iter().filter(|path| extensions.contains(&&*extension(path)));
-            let mut shelf: Shelf = files.map(|path| (path.clone(), OnceLock::new())).collect();
-            shelf.sort_by(|(first, _), (second, _)| first.as_os_str().cmp(second.as_os_str()));
-            Arc::new(shelf)
+            let mut files: Vec<_> = files.map(|path| (path.clone(), OnceLock::new())).collect();
+            files.sort_by(|(first, _), (second, _)| first.as_os_str().cmp(second.as_os_str()));
+            Arc::new(Shelf { files, ..Shelf::default() })
         })
     }
 }
 
-fn search(compiler: &Compiler, shelf: &Shelf, wanted: Guid, from: &Path) -> Option<PathBuf> {
-    let middle = shelf.partition_point(|(path, _)| path.as_os_str() < from.as_os_str());
-    let outwards = |step: usize| {
-        shelf.get(if step.is_multiple_of(2) { middle + step / 2 } else { middle.checked_sub(step / 2 + 1)? })
-    };
-    (0..2 * shelf.len()).into_par_iter().by_exponential_blocks().find_map_first(|step| {
-        let (path, guid) = outwards(step)?;
-        (*guid.get_or_init(|| read_guid(compiler, path)) == Some(wanted)).then(|| path.clone())
-    })
+impl Shelf {
+    /// A search goes to either side of `from` in turn.
+    fn search(&self, compiler: &Compiler, wanted: Guid, from: &Path) -> Option<PathBuf> {
+        let middle = self.files.partition_point(|(path, _)| path.as_os_str() < from.as_os_str());
+        let step_to = |place: usize| place.checked_sub(middle).map_or_else(|| 2 * (middle - place) - 1, |far| 2 * far);
+        let length = 2 * self.files.len();
+        let found = if self.steps.load(Ordering::Relaxed) > SEARCHES_BEFORE_INDEXING * length {
+            self.index(compiler).get(&wanted)?.iter().copied().min_by_key(|&place| step_to(place))
+        } else {
+            let found = (0..length).into_par_iter().by_exponential_blocks().find_map_first(|step| {
+                let place =
+                    if step.is_multiple_of(2) { middle + step / 2 } else { middle.checked_sub(step / 2 + 1)? };
+                (self.guid(compiler, place)? == wanted).then_some(place)
+            });
+            self.steps.fetch_add(found.map_or(length, step_to), Ordering::Relaxed);
+            found
+        };
+        found.map(|place| self.files[place].0.clone())
+    }
+
+    fn guid(&self, compiler: &Compiler, place: usize) -> Option<Guid> {
+        let (path, guid) = self.files.get(place)?;
+        *guid.get_or_init(|| read_guid(compiler, path))
+    }
+
+    fn index(&self, compiler: &Compiler) -> &FxHashMap<Guid, Vec<usize>> {
+        self.index.get_or_init(|| {
+            let mut index = FxHashMap::<_, Vec<_>>::default();
+            for (guid, place) in (0..self.files.len()).filter_map(|place| Some((self.guid(compiler, place)?, place))) {
+                index.entry(guid).or_default().push(place);
+            }
+            index
+        })
+    }
 }
 
 fn read_guid(compiler: &Compiler, asset: &Path) -> Option<Guid> {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 use shadelab_scene::{Assignment, Material, ShaderSource, TextureSource, TextureValue, Value};
 use shadelab_shaderlab::{Property, PropertyKind, Shader};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Severity, Span, Spanned, Symbol, extension};
@@ -105,10 +106,11 @@ impl Importer<'_> {
         let keywords = lists.into_iter().flat_map(|list| list.items().iter().chain([list]));
         let tags = lineage.iter().flat_map(|each| each["stringTagMap"].pairs());
         let queue = lineage.iter().find_map(|each| each["m_CustomRenderQueue"].integer().filter(|&queue| queue >= 0));
+        let values = saved_values(&lineage);
         let mut material = Material {
             keywords: keywords.flat_map(|words| words.text().split_whitespace()).map(Symbol::new).collect(),
             queue: queue.map(|queue| queue.min(5000) as i32),
-            properties: shader.properties.iter().filter_map(|property| self.property(property, &lineage)).collect(),
+            properties: shader.properties.iter().filter_map(|property| self.property(property, &values)).collect(),
             disabled_passes: own["disabledShaderPasses"].items().iter().map(|name| name.text().into()).collect(),
             is_saved: true,
             ..Material::new(source)
@@ -139,11 +141,8 @@ impl Importer<'_> {
     }
 
     /// A material keeps the values of every shader that it ever had. Only those of this one count.
-    fn property(&mut self, property: &Property, lineage: &[Arc<Node>]) -> Option<Assignment> {
-        let saved = |list: &str| {
-            let mut pairs = lineage.iter().flat_map(|each| each["m_SavedProperties"][list].pairs());
-            pairs.find(|(name, _)| **name == *property.name).map(|(_, value)| value)
-        };
+    fn property(&mut self, property: &Property, values: &SavedValues) -> Option<Assignment> {
+        let saved = |list| values.get(&(list, property.name.as_str())).copied();
         let numbers = |numbers: &[f32]| Value::Numbers(vec![numbers.to_vec()]);
         let mut span = Span::NONE;
         let value = match property.kind {
@@ -196,6 +195,19 @@ impl Importer<'_> {
         let shader = shader.ok_or_else(|| only_in_unity(span, &format!("shader `{name}`")))?;
         Ok((Spanned { value: ShaderSource::Named(name), span: shader.span }, shader))
     }
+}
+
+/// By the list that each is in, and its name.
+type SavedValues<'a> = FxHashMap<(&'a str, &'a str), &'a Node>;
+
+fn saved_values(lineage: &[Arc<Node>]) -> SavedValues<'_> {
+    let mut values = SavedValues::default();
+    for (list, entries) in lineage.iter().flat_map(|each| each["m_SavedProperties"].entries()) {
+        for (name, value) in entries.pairs() {
+            values.entry((list, name)).or_insert(value);
+        }
+    }
+    values
 }
 
 pub(crate) fn only_in_unity(span: Span, what: &str) -> Diagnostic {

@@ -126,3 +126,25 @@ fn a_toggle_that_is_set_over_a_saved_material_takes_its_keyword_with_it() {
         assert_eq!(keywords(&material), expected);
     }
 }
+
+#[test]
+fn of_two_shaders_with_one_guid_the_nearer_is_taken_however_many_have_been_looked_for() {
+    let names: Vec<_> = (0..60).map(|index| format!("{}/{index}/a.mat", ["A", "Z"][index % 2])).collect();
+    let material = text(&[object("Material", 1, &format!("m_Shader: {}", to(1, 4800000)))]);
+    let mut project = Project::default().asset(1, "A/-.shader", SHADER, "").asset(1, "Z/z.shader", SHADER, "");
+    for (name, number) in names.iter().zip(2..) {
+        project = project.asset(number, name, material.clone(), "").asset(
+            100 + number,
+            &name.replace("mat", "shader"),
+            SHADER,
+            "",
+        );
+    }
+    project.import(|importer| {
+        for name in &names {
+            let saved = importer.material_file(format!("/game/Assets/{name}").as_ref(), Span::NONE).unwrap();
+            let ShaderSource::File(path) = saved.material.shader.value else { panic!("it is a file") };
+            assert!(path.starts_with(format!("/game/Assets/{}", &name[..1])), "{name} takes {path:?}");
+        }
+    });
+}
