@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::path::Path;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 use shadelab_compiler::{Compiler, Program, SetKind, StageKind, Translator};
@@ -78,13 +79,17 @@ struct StageFacts {
 /// There is an inspection only if there is no error.
 pub fn inspect(compiler: &Compiler, path: &Path, diagnostics: &mut Diagnostics) -> Option<Inspection> {
     let shader = compiler.load(path, Span::NONE, diagnostics)?;
-    let mut inspector = Inspector { compiler, shader: &shader, diagnostics };
+    let inspect_pass = |pass| {
+        let mut inspector = Inspector { compiler, shader: &shader, diagnostics: Diagnostics::default() };
+        (inspector.passes(pass), inspector.diagnostics)
+    };
     let mut subshaders = Vec::new();
     for subshader in &shader.subshaders {
         let Settings { tags, lod, .. } = &subshader.settings;
         let tags = tags.0.iter().map(|(name, value)| (name.value.clone(), json!(value.value))).collect();
-        let passes = subshader.passes.iter().flat_map(|pass| inspector.passes(pass)).collect();
-        subshaders.push(SubShaderFacts { tags, lod: *lod, passes });
+        let (passes, found): (Vec<_>, Vec<_>) = subshader.passes.par_iter().map(inspect_pass).unzip();
+        diagnostics.extend(found.into_iter().flatten());
+        subshaders.push(SubShaderFacts { tags, lod: *lod, passes: passes.into_iter().flatten().collect() });
     }
     let variants = subshaders.iter().flat_map(|subshader| &subshader.passes).map(|pass| pass.variants).sum::<f64>();
     (!diagnostics.has_errors()).then(|| Inspection {
@@ -131,7 +136,7 @@ fn names(symbols: &[Symbol]) -> Vec<&'static str> {
 struct Inspector<'a> {
     compiler: &'a Compiler,
     shader: &'a Shader,
-    diagnostics: &'a mut Diagnostics,
+    diagnostics: Diagnostics,
 }
 
 impl Inspector<'_> {
@@ -148,7 +153,7 @@ impl Inspector<'_> {
         if ["left out", "GLSL"].contains(&kind) {
             return vec![PassFacts { kind, ..PassFacts::default() }];
         }
-        let generated = self.compiler.generate(written, self.diagnostics).unwrap_or_default();
+        let generated = self.compiler.generate(written, &mut self.diagnostics).unwrap_or_default();
         let facts = |pass: Pass| {
             let mut facts = PassFacts {
                 name: pass.name.as_ref().map(|name| name.value.clone()),
@@ -159,7 +164,7 @@ impl Inspector<'_> {
                 ..PassFacts::default()
             };
             if let PassKind::Program(block) = pass.kind
-                && let Some(program) = self.compiler.program(block, &pass.settings, self.diagnostics)
+                && let Some(program) = self.compiler.program(block, &pass.settings, &mut self.diagnostics)
             {
                 self.add_program(&program, &mut facts);
             }
@@ -190,10 +195,10 @@ impl Inspector<'_> {
             return;
         }
         let enabled: Vec<_> = self.shader.properties.iter().filter_map(Property::default_keyword).collect();
-        let (variant, mut translator) =
-            (program.variant(&enabled, &[], false), Translator::new(self.compiler, program));
+        let variant = program.variant(&enabled, &[], false);
+        let mut translator = Translator::focused(self.compiler, program, program.stages(), &|_| false);
         for kind in program.stages() {
-            let Some(stage) = translator.compile(&variant, kind, self.diagnostics) else { continue };
+            let Some(stage) = translator.compile(&variant, kind, &mut self.diagnostics) else { continue };
             if kind != StageKind::Fragment {
                 facts.interpolators = Some(cost::interpolators(&stage.interface).count());
             }

@@ -52,7 +52,8 @@ impl<'a> Runner<'a> {
     }
 
     pub fn run(&self, variant: &Variant) -> Vec<Diagnostic> {
-        let mut translator = Translator::new(self.compiler, self.program);
+        let is_property = |name| self.properties.has(name);
+        let mut translator = Translator::focused(self.compiler, self.program, self.program.stages(), &is_property);
         let (mut found, mut previous) = (Vec::new(), None::<Arc<Outcome>>);
         for kind in self.program.stages() {
             let outcome = self.stage(&mut translator, variant, kind);

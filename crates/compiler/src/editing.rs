@@ -11,10 +11,11 @@ use shadelab_source::{Code, Diagnostic, Diagnostics, FileSystem, Span};
 use crate::{Compiler, Program};
 
 impl Compiler {
-    /// One that has read no source, and shares what this one knows of folders, packages and the names of shaders.
+    /// One that has read no source, and shares what this one knows of folders, packages, the names of shaders and
+    /// sound code.
     pub fn afresh(&self, files: Arc<dyn FileSystem>) -> Self {
         let (projects, catalog) = (self.projects.clone(), self.catalog.afresh());
-        Self { projects, catalog, ..Self::new(files, self.options.clone()) }
+        Self { projects, catalog, sound: self.sound.clone(), ..Self::new(files, self.options.clone()) }
     }
 
     /// While the flag is set, all work fails quickly, and its results mean nothing.

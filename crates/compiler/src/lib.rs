@@ -30,7 +30,7 @@ pub use pragmas::{Pragmas, StageKind, pragma_names};
 pub use program::{Program, Variant};
 use rustc_hash::FxHashMap;
 pub use select::{SelectedPass, Selection};
-use shadelab_hlsl::Unit;
+use shadelab_hlsl::{SoundItems, Unit};
 use shadelab_shaderlab::Shader;
 use shadelab_source::{Code, Diagnostic, Diagnostics, FileSystem, SourceFile, SourceMap, Span};
 pub use translate::Translator;
@@ -61,9 +61,20 @@ pub struct Compiler {
     includes: includes::Includes,
     /// The passes of a shader share its include blocks, and their tokens go with the last of its programs.
     blocks: Mutex<FxHashMap<Span, Weak<Unit>>>,
+    /// What [`Translator::focused`] need not check again.
+    sound: Arc<SoundItems>,
+    /// The latest reading of each path by [`Self::load_shared`].
+    loaded: Mutex<FxHashMap<PathBuf, Loaded>>,
     projects: Arc<project::Projects>,
     catalog: catalog::Catalog,
     interruption: Option<Arc<AtomicBool>>,
+}
+
+#[derive(Clone)]
+struct Loaded {
+    file: Arc<SourceFile>,
+    shader: Arc<Shader>,
+    warnings: Diagnostics,
 }
 
 impl Compiler {
@@ -74,6 +85,8 @@ impl Compiler {
             options,
             includes: includes::Includes::default(),
             blocks: Mutex::default(),
+            sound: Arc::default(),
+            loaded: Mutex::default(),
             projects: Arc::default(),
             catalog: catalog::Catalog::default(),
             interruption: None,
@@ -100,6 +113,23 @@ impl Compiler {
         let (file, mut own) = (diagnostics.report(self.read(path, asked_at))?, Diagnostics::default());
         let shader = Some(shadelab_shaderlab::parse(&file, &mut own)).filter(|_| !own.has_errors());
         diagnostics.extend(own);
+        shader
+    }
+
+    /// As [`Self::load`], but a file that has not changed is parsed only once.
+    pub fn load_shared(&self, path: &Path, asked_at: Span, diagnostics: &mut Diagnostics) -> Option<Arc<Shader>> {
+        let loaded = || self.loaded.lock().expect("no thread panics while it holds the loaded shaders");
+        let known = loaded().get(path).cloned();
+        let is_current = |known: &Loaded| self.files.read_text(path).is_ok_and(|text| text == known.file.text);
+        if let Some(Loaded { shader, warnings, .. }) = known.filter(is_current) {
+            diagnostics.extend(warnings);
+            return Some(shader);
+        }
+        let mut found = Diagnostics::default();
+        let shader = self.load(path, asked_at, &mut found).map(Arc::new);
+        diagnostics.extend(found.clone());
+        let file = self.sources.file(shader.as_ref()?.span)?;
+        loaded().insert(path.to_owned(), Loaded { file, shader: shader.clone()?, warnings: found });
         shader
     }
 

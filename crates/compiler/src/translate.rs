@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHasher;
-use shadelab_hlsl::{Preprocessed, Switches};
+use shadelab_hlsl::{Focus, Preprocessed, Switches};
 use shadelab_ir::{Module, Stage};
-use shadelab_source::{Code, Diagnostic, Diagnostics, Span};
+use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol};
 
 use crate::keywords::declare_disabled;
 use crate::{Compiler, Program, StageKind, Variant};
@@ -17,6 +17,7 @@ pub struct Translator<'a> {
     compiler: &'a Compiler,
     program: &'a Program,
     latest: Option<Text>,
+    focus: Option<Focus<'a>>,
 }
 
 /// A program as the preprocessor leaves it.
@@ -38,7 +39,19 @@ impl Text {
 
 impl<'a> Translator<'a> {
     pub fn new(compiler: &'a Compiler, program: &'a Program) -> Self {
-        Self { compiler, program, latest: None }
+        Self { compiler, program, latest: None, focus: None }
+    }
+
+    /// It gives the same diagnostics several times sooner. Its modules are sure to have only what some stages use, and
+    /// every use of the globals that are watched.
+    pub fn focused(
+        compiler: &'a Compiler,
+        program: &'a Program,
+        stages: impl IntoIterator<Item = StageKind>,
+        is_watched: &'a (dyn Fn(Symbol) -> bool + Sync),
+    ) -> Self {
+        let entries = stages.into_iter().filter_map(|kind| Some(program.pragmas.entry(kind)?.value)).collect();
+        Self { focus: Some(Focus { entries, is_watched }), ..Self::new(compiler, program) }
     }
 
     /// `on` is from [`Program::switches`].
@@ -80,16 +93,24 @@ impl<'a> Translator<'a> {
             diagnostics.extend(compiler.blame(error, program, &[]));
             return None;
         };
-        let text = self.preprocess(program.switches(variant, kind));
+        self.preprocess(program.switches(variant, kind));
+        let text = self.latest.as_mut()?;
         let (module, found) = text.checked.get_or_insert_with(|| {
             let mut found = Diagnostics::default();
-            let module =
-                text.preprocessed.tokens.as_ref().and_then(|tokens| shadelab_hlsl::compile(tokens, &mut found));
+            let module = text.preprocessed.tokens.as_ref().and_then(|tokens| match &self.focus {
+                Some(focus) => shadelab_hlsl::compile_focused(tokens, focus, &compiler.sound, &mut found),
+                None => shadelab_hlsl::compile(tokens, &mut found),
+            });
             (module.map(Arc::new), found)
         });
         let mut found = found.clone();
         let stage = module.clone().map(|module| crate::stage::check(module, entry, kind, &mut found));
         let stage = stage.and_then(|stage| found.report(stage));
+        if stage.is_none() && self.focus.take().is_some() {
+            // An error may point to what was left out, or suggest it.
+            text.checked = None;
+            return self.compile(variant, kind, diagnostics);
+        }
         // The preprocessor has said itself how the files of its diagnostics came in.
         diagnostics.extend(text.diagnostics.iter().filter_map(|found| compiler.blame(found.clone(), program, &[])));
         let includes = &text.preprocessed.includes;

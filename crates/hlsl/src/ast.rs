@@ -15,6 +15,16 @@ pub type Name = Spanned<Symbol>;
 pub struct Ast {
     pub items: Vec<Item>,
     pub expressions: Arena<Expr>,
+    /// The places between top-level items, with the start and the end.
+    pub bounds: Vec<Bound>,
+    /// Whether a variable is named after a scalar type.
+    pub hides_types: bool,
+}
+
+/// How many tokens and items come before a place.
+pub struct Bound {
+    pub token: usize,
+    pub item: usize,
 }
 
 /// What stands at the top level or in a struct.

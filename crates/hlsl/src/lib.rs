@@ -9,12 +9,14 @@ mod dataflow;
 pub mod editing;
 mod flow;
 mod lex;
+mod outline;
 mod parse;
 mod preprocess;
 mod token;
 mod usage;
 
 pub use lex::lex;
+pub use outline::{Focus, SoundItems, compile_focused};
 pub use preprocess::{
     IncludeRequest, Includer, Pragma, Preprocessed, Survey, Switches, Unit, conditions, preprocess, scan_pragmas,
     survey,
@@ -43,7 +45,8 @@ pub fn compile(tokens: &[Token], diagnostics: &mut Diagnostics) -> Option<Module
     let mut own = Diagnostics::default();
     let ast = parse::parse(tokens, &mut own);
     // What a syntax error hides would come back as false errors about names.
-    let module = (!own.has_errors()).then(|| check::check(&ast, &mut own)).filter(|_| !own.has_errors());
+    let module =
+        (!own.has_errors()).then(|| check::check(&ast, &mut own, &mut Vec::new())).filter(|_| !own.has_errors());
     diagnostics.extend(own);
     module
 }

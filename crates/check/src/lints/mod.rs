@@ -9,7 +9,7 @@ mod varyings;
 
 use std::path::Path;
 
-use shadelab_compiler::{Compiler, Platform, Program, StageKind};
+use shadelab_compiler::{Compiler, Platform, Program, StageKind, Translator};
 use shadelab_ir::Stage;
 use shadelab_shaderlab::{Pass, Shader};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol};
@@ -61,7 +61,8 @@ fn light_mode(pass: &Pass) -> String {
 
 /// A stage of the variant that some global keywords select. What is wrong with it is reported elsewhere, or not asked.
 fn compile(compiler: &Compiler, program: &Program, keywords: &[Symbol], stage: StageKind) -> Option<Stage> {
-    compiler.compile(program, &program.variant(&[], keywords, false), stage, &mut Diagnostics::default())
+    let variant = program.variant(&[], keywords, false);
+    Translator::focused(compiler, program, [stage], &|_| false).compile(&variant, stage, &mut Diagnostics::default())
 }
 
 /// The stage whose outputs are rasterised.

@@ -16,6 +16,10 @@ impl<'a> Properties<'a> {
     pub fn new(shader: &'a Shader) -> Self {
         Self(shader.properties.iter().map(|property| (property.name, property)).collect())
     }
+
+    pub fn has(&self, name: Symbol) -> bool {
+        self.0.contains_key(&name)
+    }
 }
 
 pub fn in_stage(stage: &Stage, properties: &Properties) -> Vec<Diagnostic> {

@@ -5,6 +5,7 @@ mod lints;
 mod materials;
 mod projects;
 mod reports;
+mod sharing;
 mod variants;
 
 use std::sync::Arc;

@@ -35,9 +35,16 @@ const MAX_WORK: usize = 50_000_000;
 /// Checking stops after this many errors, since each looks through every name for a likely one.
 const MAX_ERRORS: usize = 100;
 
-pub fn check(ast: &Ast, diagnostics: &mut Diagnostics) -> Module {
+/// `noisy` gets the number of each top-level item that has a diagnostic.
+pub fn check(ast: &Ast, diagnostics: &mut Diagnostics, noisy: &mut Vec<usize>) -> Module {
     let mut checker = Checker::new(ast, diagnostics);
-    ast.items.iter().for_each(|item| checker.item(item));
+    for (index, item) in ast.items.iter().enumerate() {
+        let earlier = std::mem::take(checker.diagnostics);
+        checker.item(item);
+        let own = std::mem::replace(checker.diagnostics, earlier);
+        noisy.extend((!own.is_empty()).then_some(index));
+        checker.diagnostics.extend(own);
+    }
     checker.check_free_buffer();
     checker.module
 }

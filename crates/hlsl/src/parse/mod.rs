@@ -9,7 +9,7 @@ mod statement;
 use rustc_hash::FxHashSet;
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Spanned, Symbol};
 
-use crate::ast::{Ast, Name};
+use crate::ast::{Ast, Bound, Name};
 use crate::token::Keyword;
 use crate::{Fallible, MAX_NAME_LENGTH, MAX_NAME_PARTS, MAX_NESTING, Mark, Token, TokenKind, too_deep};
 
@@ -30,11 +30,12 @@ pub fn parse(tokens: &[Token], diagnostics: &mut Diagnostics) -> Ast {
         ast: Ast::default(),
         diagnostics,
     };
-    let mut items = Vec::new();
+    let (mut items, mut bounds) = (Vec::new(), vec![Bound { token: 0, item: 0 }]);
     while parser.kind() != TokenKind::End {
         parser.recovering(|parser| parser.item(&mut items));
+        bounds.push(Bound { token: parser.at, item: items.len() });
     }
-    Ast { items, ..parser.ast }
+    Ast { items, bounds, hides_types: !parser.hidden_types.is_empty(), ..parser.ast }
 }
 
 struct Parser<'a> {
