@@ -1,4 +1,5 @@
-//! What a variant of Standard's base pass takes to check, beside what glslang takes to compile its two stages.
+//! How fast `check` is: on Standard, on ten times the files, and on a variant of Standard's base pass beside what
+//! glslang takes to compile its two stages.
 //!
 //! Both read Unity's includes, from the folder that `UNITY_INCLUDES` names. glslang cannot parse the built-in ones, so
 //! without that folder shadelab is timed alone.
@@ -7,7 +8,11 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::median_milliseconds;
+use tempfile::TempDir;
+
+use crate::{heading, median_milliseconds};
+
+const STANDARD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../compiler/shaders/Standard.shader");
 
 const FEATURES: [&str; 5] = ["_NORMALMAP", "_EMISSION", "_METALLICGLOSSMAP", "_DETAIL_MULX2", "_PARALLAXMAP"];
 const VARIANTS: usize = 1 << FEATURES.len();
@@ -20,12 +25,55 @@ const PRELUDE: &str = "#define SHADER_API_D3D11 1\n#define SHADER_API_DESKTOP 1\
 #include \"HLSLSupport.cginc\"\n#include \"UnityShaderVariables.cginc\"\n#include \"UnityShaderUtilities.cginc\"\n";
 
 pub fn run() {
+    heading(&["checking, on all threads", "variants", "ms", "variants a second"]);
+    let unity_includes = std::env::var("UNITY_INCLUDES").ok();
+    row("Standard", STANDARD.as_ref(), None);
+    if let Some(folder) = &unity_includes {
+        row("Standard, with Unity's includes", STANDARD.as_ref(), Some(folder));
+    }
+    for count in [200, 2000] {
+        row(&format!("a project of {count} shaders and {count} materials"), project(count).path(), None);
+    }
+    beside_glslang(unity_includes);
+}
+
+fn row(name: &str, input: &Path, unity_includes: Option<&str>) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shadelab"));
+    command.arg("check").arg(input).args(["--format", "json"]);
+    command.args(unity_includes.iter().flat_map(|folder| ["--unity-includes", folder]));
+    let report: serde_json::Value = serde_json::from_slice(&succeed(&mut command)).expect("the report is JSON");
+    let variants = report["variants"].as_f64().expect("the report counts variants");
+    let time = median_milliseconds(|_| drop(succeed(&mut command)));
+    println!("| {name} | {variants} | {time:.0} | {:.0} |", variants / time * 1000.0);
+}
+
+/// Each material has a shader of its own, which is in another folder.
+fn project(count: usize) -> TempDir {
+    let root = tempfile::tempdir().expect("there is a temporary folder");
+    let write = |name: String, text: String| {
+        let path = root.path().join("Assets").join(name);
+        let folder = path.parent().expect("it is in a folder");
+        fs::create_dir_all(folder).and_then(|()| fs::write(&path, text)).expect("the folder can be written to");
+    };
+    for number in 1..=count {
+        let shader = format!(
+            "Shader \"S{number}\" {{ SubShader {{ Pass {{ CGPROGRAM\n#pragma vertex vert_img\n#pragma fragment frag
+            #include \"UnityCG.cginc\"\nfixed4 frag(v2f_img i) : SV_Target {{ return i.uv.x * {number}; }} ENDCG }} }} }}"
+        );
+        let material = format!("--- !u!21 &1\nMaterial:\n  m_Shader: {{fileID: 4800000, guid: {number:032x}}}\n");
+        write(format!("Shaders/{number}.shader"), shader);
+        write(format!("Shaders/{number}.shader.meta"), format!("guid: {number:032x}\n"));
+        write(format!("Materials/{number}.mat"), format!("%YAML 1.1\n{material}"));
+    }
+    root
+}
+
+fn beside_glslang(unity_includes: Option<String>) {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     let write = |name: &str, text: &str| {
         fs::write(folder.path().join(name), text).expect("the folder can be written to");
         folder.path().join(name)
     };
-    let unity_includes = std::env::var("UNITY_INCLUDES").ok();
     let sets: String = FEATURES.iter().map(|feature| format!("#pragma shader_feature {feature}\n")).collect();
     let shader = write(
         "standard.shader",
@@ -38,7 +86,7 @@ pub fn run() {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shadelab"));
         command.arg("check").arg(&shader).args(["--threads", "1", "--variants", variants]);
         command.args(unity_includes.iter().flat_map(|folder| ["--unity-includes", folder]));
-        median_milliseconds(|_| succeed(&mut command))
+        median_milliseconds(|_| drop(succeed(&mut command)))
     };
     let (alone, each) = (check("default"), check("all") / VARIANTS as f64);
     println!("\n| a variant of Standard, one thread | ms | times faster |\n|---|---|---|");
@@ -68,7 +116,8 @@ pub fn run() {
     }
 }
 
-fn succeed(command: &mut Command) {
+fn succeed(command: &mut Command) -> Vec<u8> {
     let output = command.output().expect("the program starts");
     assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stdout));
+    output.stdout
 }
