@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use shadelab_compiler::Compiler;
 use shadelab_device::{Device, Draw, RenderPass, Surface, Target, TextureId};
-use shadelab_scene::{ColorSpace, Scene, ShaderSource};
+use shadelab_scene::{ColorSpace, Scene, ShaderSource, Skybox};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Spanned, Symbol};
 
 use crate::blit;
@@ -19,6 +19,7 @@ use crate::material::{Material, plain_values};
 use crate::programs::{Linked, Programs};
 use crate::screen::stereo::EYES;
 use crate::shader::{Pass, Shaders, Work};
+use crate::sky;
 use crate::state::render_state;
 use crate::textures::{RenderTarget, Textures};
 use crate::values::{Scope, Values};
@@ -80,10 +81,23 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Loads the shaders of a scene's objects and sky side by side, ahead of their materials.
+    pub fn preload(&mut self, scene: &Scene) {
+        let default_sky = shadelab_scene::Material::named(sky::PROCEDURAL);
+        let sky = match &scene.environment.skybox.value {
+            Skybox::Default => Some((&default_sky, Span::NONE)),
+            Skybox::Material(own) => Some((own, scene.environment.skybox.span)),
+            Skybox::None => None,
+        };
+        let objects = scene.objects.iter().flat_map(|object| object.materials.iter().map(|own| (own, object.span)));
+        let wanted =
+            objects.chain(sky).map(|(own, user)| (&own.shader.value, place(own, user), own.max_lod.or(self.max_lod)));
+        self.shaders.preload(wanted, &mut self.diagnostics);
+    }
+
     /// `user` is where an error belongs if nobody wrote the shader's name.
     pub fn material(&mut self, own: &shadelab_scene::Material, user: Span) -> Option<Arc<Material>> {
-        let span = if own.shader.span == Span::NONE { user } else { own.shader.span };
-        let syntax = self.shaders.parse(&own.shader.value, span, &mut self.diagnostics)?;
+        let syntax = self.shaders.parse(&own.shader.value, place(own, user), &mut self.diagnostics)?;
         let shader = self.shaders.select(&syntax, own.max_lod.or(self.max_lod), &mut self.diagnostics)?;
         let material = Arc::new(Material::new(shader, own, self.space, &mut self.textures, &mut self.diagnostics));
         self.unchecked.extend((!material.strays.is_empty()).then(|| material.clone()));
@@ -272,6 +286,10 @@ impl<'a> Context<'a> {
             }
         }
     }
+}
+
+fn place(material: &shadelab_scene::Material, user: Span) -> Span {
+    if material.shader.span == Span::NONE { user } else { material.shader.span }
 }
 
 /// Why a frame was not drawn: an error of this frame's own, or `None` for one that [`Context::diagnostics`] has.

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadelab_compiler::{Compiler, Program, SelectedPass, Selection};
 use shadelab_scene::ShaderSource;
 use shadelab_shaderlab::{self as shaderlab, CodeBlock, PassKind, SubShader, Tags};
@@ -100,6 +101,28 @@ impl<'a> Shaders<'a> {
         Self { compiler, soft_vegetation, sources, selected, subshaders, stand_ins }
     }
 
+    /// Parses and selects on all threads. Each shader comes with the place that asks for it, and its maximum LOD.
+    pub fn preload<'s>(
+        &mut self,
+        wanted: impl Iterator<Item = (&'s ShaderSource, Span, Option<i32>)>,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let mut seen = FxHashSet::default();
+        let wanted: Vec<_> = wanted.filter(|(source, ..)| seen.insert(*source)).collect();
+        let load = |(source, span, max_lod)| {
+            let (mut own, mut found) = (Self::new(self.compiler, self.soft_vegetation), Diagnostics::default());
+            if let Some(syntax) = own.parse(source, span, &mut found) {
+                own.select(&syntax, max_lod, &mut found);
+            }
+            (own, found)
+        };
+        for (own, found) in wanted.into_par_iter().with_max_len(1).map(load).collect::<Vec<_>>() {
+            self.sources.extend(own.sources);
+            self.selected.extend(own.selected);
+            diagnostics.extend(found);
+        }
+    }
+
     pub fn parse(
         &mut self,
         source: &ShaderSource,
@@ -107,7 +130,7 @@ impl<'a> Shaders<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Option<Arc<shaderlab::Shader>> {
         let parse = || match source {
-            ShaderSource::File(path) => self.compiler.load(path, span, diagnostics).map(Arc::new),
+            ShaderSource::File(path) => self.compiler.load_shared(path, span, diagnostics),
             ShaderSource::Named(name) => self.compiler.load_named(&Spanned { value: name.clone(), span }, diagnostics),
             ShaderSource::Material(_) => {
                 diagnostics.report(Err(unsupported(span, "a `.mat` file that has not been loaded")))

@@ -71,7 +71,7 @@ impl Model {
     /// `None` after an error, and for a mesh with no submesh.
     fn load(source: &Spanned<MeshSource>, context: &mut Context) -> Option<Self> {
         let meshes = match &source.value {
-            MeshSource::Primitive(primitive) => vec![Arc::new(primitive.mesh())],
+            MeshSource::Primitive(primitive) => vec![primitive.shared_mesh().clone()],
             MeshSource::Memory(meshes) => meshes.to_vec(),
             MeshSource::File(_) => {
                 context.diagnostics.report(Err(unsupported(source.span, "a mesh file that has not been loaded")))?
@@ -135,6 +135,7 @@ impl World {
     /// What has an error is left out.
     pub fn load(scene: &Scene, context: &mut Context) -> Self {
         let (mut models, mut renderables) = (FxHashMap::default(), Vec::new());
+        context.preload(scene);
         let reflections = Reflections::load(scene, context);
         for (index, object) in scene.objects.iter().enumerate() {
             let model = models.entry(&object.mesh.value).or_insert_with(|| Model::load(&object.mesh, context));

@@ -65,7 +65,7 @@ impl Object {
     /// Of the boxes round its submeshes, in the world.
     pub fn corners(&self) -> impl Iterator<Item = Vec3> {
         let boxes = match &self.mesh.value {
-            MeshSource::Primitive(primitive) => vec![primitive.mesh().bounds()],
+            MeshSource::Primitive(primitive) => vec![primitive.shared_mesh().bounds()],
             MeshSource::Memory(meshes) => meshes.iter().map(|mesh| mesh.bounds()).collect(),
             MeshSource::File(_) => Vec::new(),
         };

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::f32::consts::{FRAC_PI_4, PI, TAU};
+use std::sync::{Arc, OnceLock};
 
 use glam::{IVec3, Vec2, Vec3};
 use shadelab_device::{Attribute, Mesh};
@@ -41,6 +42,16 @@ impl Primitive {
     ];
 
     pub fn mesh(self) -> Mesh {
+        Mesh::clone(self.shared_mesh())
+    }
+
+    /// Each is built only once.
+    pub fn shared_mesh(self) -> &'static Arc<Mesh> {
+        static MESHES: [OnceLock<Arc<Mesh>>; Primitive::WORDS.len()] = [const { OnceLock::new() }; _];
+        MESHES[self as usize].get_or_init(|| Arc::new(self.build()))
+    }
+
+    fn build(self) -> Mesh {
         let mut builder = Builder::default();
         match self {
             Self::Quad => builder.square([Vec3::X, Vec3::Y], 0.0, 1.0, 1),

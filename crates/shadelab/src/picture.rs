@@ -33,7 +33,13 @@ impl<'a> Picture<'a> {
         for row in self.rows() {
             match alpha {
                 true => bytes.extend_from_slice(row.as_flattened()),
-                false => bytes.extend(row.iter().flat_map(|&[red, green, blue, _]| [red, green, blue])),
+                false => {
+                    let start = bytes.len();
+                    bytes.resize(start + 3 * row.len(), 0);
+                    for (to, &[red, green, blue, _]) in bytes[start..].as_chunks_mut().0.iter_mut().zip(row) {
+                        *to = [red, green, blue];
+                    }
+                }
             }
         }
         bytes

@@ -121,7 +121,7 @@ impl<'a> Assets<'a> {
     pub(crate) fn shader(&self, path: &Path) -> Result<Arc<Shader>, Diagnostics> {
         self.shaders.get(path.to_owned(), || {
             let mut diagnostics = Diagnostics::default();
-            self.compiler.load(path, Span::NONE, &mut diagnostics).map(Arc::new).ok_or(diagnostics)
+            self.compiler.load_shared(path, Span::NONE, &mut diagnostics).ok_or(diagnostics)
         })
     }
 }

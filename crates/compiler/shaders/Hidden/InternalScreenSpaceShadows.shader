@@ -44,7 +44,10 @@ Shader "Hidden/Internal-ScreenSpaceShadows" {
                 inMap.z = saturate(inMap.z);
 
             #ifdef SHADOWS_SOFT
-                half reached = UnitySampleShadowmap_PCF7x7(float4(inMap, 1), 0);
+                // Nothing can shade such a point, and the filter is sixteen reads.
+                half reached = 1;
+                if (inMap.z != UNITY_NEAR_CLIP_VALUE)
+                    reached = UnitySampleShadowmap_PCF7x7(float4(inMap, 1), 0);
             #else
                 half reached = UNITY_SAMPLE_SHADOW(_ShadowMapTexture, inMap);
             #endif

@@ -17,7 +17,7 @@ use crate::screen::stereo::set_eye_matrices;
 use crate::view::{View, set_matrices};
 use crate::world::object_values;
 
-const PROCEDURAL: &str = "Skybox/Procedural";
+pub const PROCEDURAL: &str = "Skybox/Procedural";
 /// The mesh's radius over the distance of the far plane.
 const REACH: f32 = 10.0;
 /// Parallel rays would all see one point of the sky, so an orthographic camera sees it through this lens.

@@ -34,7 +34,7 @@ pub fn show(
             compiler.load_named(&Spanned { value: name.clone(), span: material.shader.span }, diagnostics)?
         }
         ShaderSource::File(path) | ShaderSource::Material(path) => {
-            compiler.load(path, material.shader.span, diagnostics)?.into()
+            compiler.load_shared(path, material.shader.span, diagnostics)?
         }
     };
     let stage = Stage {

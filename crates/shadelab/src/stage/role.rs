@@ -1,10 +1,15 @@
 //! What a shader is for. Unity has no word for most of these, so they are told by their habits.
 
+use std::cell::LazyCell;
+
 use shadelab_compiler::{Compiler, StageKind};
 use shadelab_ir::scalar::Op;
 use shadelab_ir::{Object, Shape, Stage, SystemValue, Type};
 use shadelab_shaderlab::{Command, Pass, PassKind, PropertyKind, Scalar, Shader, SubShader, TextureKind, names};
 use shadelab_source::Diagnostics;
+
+/// How the vertex functions of `UnityCustomRenderTexture.cginc` end.
+const TEXTURE_UPDATE: &str = "CustomRenderTextureVertexShader";
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Role {
@@ -31,27 +36,31 @@ impl Role {
         let first = subshader.passes.first();
         let block =
             first.and_then(|pass| if let PassKind::Program(block) = pass.kind { Some((pass, block)) } else { None });
-        let mentions = |word| {
-            block.and_then(|(_, block)| compiler.sources.text(block.span)).is_some_and(|code| code.contains(word))
+        let file = compiler.sources.file(shader.span);
+        let text = file.as_ref().map_or("", |file| &file.text);
+        let code = block.zip(file.as_ref()).map_or("", |((_, block), file)| &text[file.range(block.span)]);
+        // Reading a large program's pragmas takes time.
+        let program = LazyCell::new(|| {
+            block.and_then(|(pass, block)| compiler.program(block, &pass.settings, &mut Diagnostics::default()))
+        });
+        let updates_texture = || {
+            let vertex_function = || program.as_ref()?.pragmas.entry(StageKind::Vertex);
+            (text.contains(TEXTURE_UPDATE) || text.contains("include_with_pragmas"))
+                && vertex_function().is_some_and(|name| name.value.ends_with(TEXTURE_UPDATE))
         };
-        let program =
-            block.and_then(|(pass, block)| compiler.program(block, &pass.settings, &mut Diagnostics::default()));
-        let vertex_function = program.as_ref().and_then(|program| program.pragmas.entry(StageKind::Vertex));
         match () {
             () if has_tag("PreviewType", "Skybox")
                 || has_tag("RenderType", "Background") && has_tag("Queue", "Background") =>
             {
                 Self::Skybox
             }
-            () if vertex_function.is_some_and(|name| name.value.ends_with("CustomRenderTextureVertexShader")) => {
-                Self::CustomTexture
-            }
-            () if mentions("unity_Projector") || mentions("(_Projector") => Self::Projector,
+            () if updates_texture() => Self::CustomTexture,
+            () if code.contains("unity_Projector") || code.contains("(_Projector") => Self::Projector,
             () if has_tag("PreviewType", "Plane") => Self::Flat,
             () if is_image_effect(shader, subshader) => {
-                let vertex = program.and_then(|program| {
+                let vertex = program.as_ref().and_then(|program| {
                     let variant = program.variant(&[], &[], false);
-                    compiler.compile(&program, &variant, StageKind::Vertex, &mut Diagnostics::default())
+                    compiler.compile(program, &variant, StageKind::Vertex, &mut Diagnostics::default())
                 });
                 match vertex {
                     Some(stage) if !can_take_a_picture(&stage) => Self::Flat,

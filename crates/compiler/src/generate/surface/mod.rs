@@ -10,7 +10,7 @@ mod survey;
 mod tessellation;
 mod varyings;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use shadelab_ir::Field;
 use shadelab_shaderlab::{CodeBlock, Language, Pass, PassKind};
@@ -101,7 +101,7 @@ impl Compiler {
             diagnostics.extend(own.into_iter().filter(Diagnostic::is_error));
             return None;
         };
-        let first = Rc::new(diagnostics.report(analyze(&stage, &options))?);
+        let first = Arc::new(diagnostics.report(analyze(&stage, &options))?);
         diagnostics.report(varyings::check_interpolators(&first, &options, program.pragmas.target))?;
 
         // What does not compile in another variant is found again, with its keywords, when that variant is compiled.

@@ -3,9 +3,10 @@
 //! Two variants that disagree on a fact differ in a set that matters to it, and a walk from one to the other finds
 //! that set. The fact's table over the sets that matter then becomes an `#if` condition.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
+use rayon::prelude::*;
 use shadelab_source::{Code, Diagnostic, Span, Symbol};
 
 use super::analysis::{Fact, Findings};
@@ -21,11 +22,12 @@ pub type Set = Vec<Vec<Symbol>>;
 type Choice = Vec<usize>;
 /// `None` for a variant that does not compile.
 pub type Analysis = Result<Option<Findings>, Diagnostic>;
+type Analyze<'a> = dyn Fn(&[Symbol]) -> Analysis + Sync + 'a;
 
 pub struct Survey<'a> {
     sets: Vec<Set>,
-    analyze: &'a dyn Fn(&[Symbol]) -> Analysis,
-    found: BTreeMap<Choice, Option<Rc<Findings>>>,
+    analyze: &'a Analyze<'a>,
+    found: BTreeMap<Choice, Option<Arc<Findings>>>,
     span: Span,
     pub is_complete: bool,
 }
@@ -33,12 +35,7 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     /// `first` is what the first option of every set gives. Where variants are many, the survey starts from those that
     /// are one set away from that one, or from the one with every last option.
-    pub fn new(
-        sets: Vec<Set>,
-        first: Rc<Findings>,
-        analyze: &'a dyn Fn(&[Symbol]) -> Analysis,
-        span: Span,
-    ) -> Result<Self, Diagnostic> {
+    pub fn new(sets: Vec<Set>, first: Arc<Findings>, analyze: &'a Analyze<'a>, span: Span) -> Result<Self, Diagnostic> {
         let is_complete = sets.iter().fold(1, |count: usize, set| count.saturating_mul(set.len())) <= FEW;
         let corners = [vec![0; sets.len()], sets.iter().map(|set| set.len() - 1).collect()];
         let mut survey = Self { sets, analyze, found: [(corners[0].clone(), Some(first))].into(), span, is_complete };
@@ -47,7 +44,7 @@ impl<'a> Survey<'a> {
             true => survey.spread(&corners[0], &all),
             false => corners.iter().flat_map(|from| all.iter().flat_map(|&set| survey.spread(from, &[set]))).collect(),
         };
-        seeds.iter().try_for_each(|choice| survey.visit(choice).map(drop))?;
+        survey.visit_all(seeds)?;
         Ok(survey)
     }
 
@@ -64,18 +61,28 @@ impl<'a> Survey<'a> {
         })
     }
 
-    fn visit(&mut self, choice: &Choice) -> Result<Option<Rc<Findings>>, Diagnostic> {
-        if let Some(findings) = self.found.get(choice) {
-            return Ok(findings.clone());
-        }
-        if self.found.len() == MAX_ANALYSES {
+    fn visit(&mut self, choice: &Choice) -> Result<Option<Arc<Findings>>, Diagnostic> {
+        self.visit_all(vec![choice.clone()])?;
+        Ok(self.found[choice].clone())
+    }
+
+    /// Analyses those that are new, side by side.
+    fn visit_all(&mut self, mut choices: Vec<Choice>) -> Result<(), Diagnostic> {
+        let mut seen = BTreeSet::new();
+        choices.retain(|choice| !self.found.contains_key(choice) && seen.insert(choice.clone()));
+        if self.found.len() + choices.len() > MAX_ANALYSES {
             let message = format!("finding what this surface shader needs takes more than {MAX_ANALYSES} variants");
             return Err(Diagnostic::error(Code::LimitExceeded, self.span, message));
         }
-        let keywords: Vec<_> = self.sets.iter().zip(choice).flat_map(|(set, &option)| &set[option]).copied().collect();
-        let findings = (self.analyze)(&keywords)?.map(Rc::new);
-        self.found.insert(choice.clone(), findings.clone());
-        Ok(findings)
+        let analyze = |choice: &Choice| {
+            let keywords = self.sets.iter().zip(choice).flat_map(|(set, &option)| &set[option]);
+            (self.analyze)(&keywords.copied().collect::<Vec<_>>())
+        };
+        let analyses: Vec<_> = choices.par_iter().map(analyze).collect();
+        for (choice, analysis) in choices.into_iter().zip(analyses) {
+            self.found.insert(choice, analysis?.map(Arc::new));
+        }
+        Ok(())
     }
 
     /// The `#if` condition of a fact that holds somewhere; `None` if it holds everywhere.
@@ -87,9 +94,7 @@ impl<'a> Survey<'a> {
                 Err([from, to]) => support.push(self.walk(fact, from, &to)?),
             }
             support.sort_unstable();
-            for choice in self.spread(&vec![0; self.sets.len()], &support) {
-                self.visit(&choice)?;
-            }
+            self.visit_all(self.spread(&vec![0; self.sets.len()], &support))?;
         }
     }
 
