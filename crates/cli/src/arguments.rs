@@ -3,10 +3,11 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use shadelab::scene::{Assignment, ColorSpace, MeshSource, RenderPath};
-use shadelab::{CompilerOptions, MAX_SIZE};
+use shadelab::{CompilerOptions, MAX_SIZE, Overrides, Symbol};
 
 use crate::check::Check;
 use crate::config::Config;
+use crate::debug::Debug;
 use crate::export::Export;
 
 /// Unity's shader system without Unity.
@@ -47,6 +48,8 @@ pub enum Command {
     },
     /// Print a script that completes shadelab's commands and flags in a shell
     Completions { shell: clap_complete::Shell },
+    /// Show every value on the way to a pixel, find a NaN, or paint an expression
+    Debug(Debug),
 }
 
 #[derive(Args, Clone)]
@@ -90,6 +93,59 @@ pub enum InspectFormat {
     Json,
 }
 
+// What `render`, `debug` and `preview` can override in a scene.
+#[derive(Args)]
+pub struct SceneFlags {
+    /// The picture's size [default: 512x512]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// Seconds since the scene began
+    #[arg(long, value_name = "T", value_parser = finite, allow_negative_numbers = true)]
+    time: Option<f32>,
+    /// The camera of a Unity scene or prefab to look through [default: the main one]
+    #[arg(long, value_name = "NAME")]
+    camera: Option<String>,
+    /// sphere, cube, plane, quad, cylinder, capsule, or an FBX, OBJ, glTF or mesh asset file
+    #[arg(long, value_name = "NAME|FILE", value_parser = |text: &str| MeshSource::parse(text, Path::new("")))]
+    mesh: Option<MeshSource>,
+    /// Set a property of every material: a number, a list such as 1,0,0,1, a #rrggbb colour or a picture
+    #[arg(long, value_name = "_Name=VALUE", value_parser = Assignment::parse)]
+    set: Vec<Assignment>,
+    /// Enable a keyword on every material
+    #[arg(long, value_name = "K")]
+    keyword: Vec<String>,
+    /// Fill the empty texture slots of a bare .shader with generated textures
+    #[arg(long)]
+    demo_textures: bool,
+    /// gamma or linear [default: linear]
+    #[arg(long, value_name = "SPACE")]
+    color_space: Option<ColorSpace>,
+    /// forward, deferred or vertex
+    #[arg(long)]
+    path: Option<RenderPath>,
+    /// Samples for each pixel: 1, 2, 4 or 8
+    #[arg(long, value_name = "N", value_parser = samples)]
+    msaa: Option<u32>,
+}
+
+impl SceneFlags {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            size: self.size,
+            time: self.time,
+            color_space: self.color_space,
+            path: self.path,
+            msaa: self.msaa,
+            camera: self.camera.clone(),
+            mesh: self.mesh.clone(),
+            properties: self.set.clone(),
+            keywords: self.keyword.iter().map(|keyword| Symbol::new(keyword)).collect(),
+            demo_textures: self.demo_textures,
+            ..Overrides::default()
+        }
+    }
+}
+
 /// Flags override what a scene file says.
 #[derive(Args)]
 pub struct Render {
@@ -99,36 +155,8 @@ pub struct Render {
     /// .png [default: the input's name, in the current folder; or `gallery`]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// The picture's size [default: 512x512]
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    pub size: Option<[u32; 2]>,
-    /// Seconds since the scene began
-    #[arg(long, value_name = "T", value_parser = finite, allow_negative_numbers = true)]
-    pub time: Option<f32>,
-    /// The camera of a Unity scene or prefab to look through [default: the main one]
-    #[arg(long, value_name = "NAME")]
-    pub camera: Option<String>,
-    /// sphere, cube, plane, quad, cylinder, capsule, or an FBX, OBJ, glTF or mesh asset file
-    #[arg(long, value_name = "NAME|FILE", value_parser = |text: &str| MeshSource::parse(text, Path::new("")))]
-    pub mesh: Option<MeshSource>,
-    /// Set a property of every material: a number, a list such as 1,0,0,1, a #rrggbb colour or a picture
-    #[arg(long, value_name = "_Name=VALUE", value_parser = Assignment::parse)]
-    pub set: Vec<Assignment>,
-    /// Enable a keyword on every material
-    #[arg(long, value_name = "K")]
-    pub keyword: Vec<String>,
-    /// Fill the empty texture slots of a bare .shader with generated textures
-    #[arg(long)]
-    pub demo_textures: bool,
-    /// gamma or linear [default: linear]
-    #[arg(long, value_name = "SPACE")]
-    pub color_space: Option<ColorSpace>,
-    /// forward, deferred or vertex
-    #[arg(long)]
-    pub path: Option<RenderPath>,
-    /// Samples for each pixel: 1, 2, 4 or 8
-    #[arg(long, value_name = "N", value_parser = samples)]
-    pub msaa: Option<u32>,
+    #[command(flatten)]
+    pub scene: SceneFlags,
     /// Draw both eyes side by side, as single-pass instanced VR does
     #[arg(long)]
     pub stereo: bool,

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod config;
 mod console;
+mod debug;
 mod export;
 mod files;
 mod gallery;
@@ -46,6 +47,7 @@ fn run(Arguments { command, sources }: Arguments) -> Result<(), Failure> {
         Command::Render(render) => &render.input,
         Command::Check(check) => &check.paths[0],
         Command::Export(export) => &export.input,
+        Command::Debug(debug) => &debug.input,
         Command::Inspect { input, .. } | Command::Expand { input } => input,
         Command::Lsp { .. } => return lsp::run(sources),
         Command::Completions { shell } => return print_completions(*shell),
@@ -56,6 +58,7 @@ fn run(Arguments { command, sources }: Arguments) -> Result<(), Failure> {
         Command::Check(check) => check::run(check, config, compiler),
         Command::Export(export) => export::run(export, compiler),
         Command::Lsp { .. } | Command::Completions { .. } => unreachable!("these take no input, and have run"),
+        Command::Debug(debug) => debug::run(debug, compiler),
         Command::Expand { input } => describe(&input, compiler, Session::expand),
         Command::Inspect { input, format } => describe(&input, compiler, |session, input, diagnostics| {
             session.inspect(input, diagnostics).map(|inspection| match format {

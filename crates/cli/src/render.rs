@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shadelab::{Animation, CompilerOptions, CpuOptions, Diagnostics, Options, Overrides, Picture, Session, Symbol};
+use shadelab::{Animation, CompilerOptions, CpuOptions, Diagnostics, Options, Overrides, Picture, Session};
 
 use crate::arguments::{Executor, Render};
 use crate::files::{Files, require_file};
@@ -75,18 +75,5 @@ fn draw(
 }
 
 fn overrides(arguments: &Render) -> Overrides {
-    Overrides {
-        size: arguments.size,
-        time: arguments.time,
-        color_space: arguments.color_space,
-        path: arguments.path,
-        msaa: arguments.msaa,
-        stereo: arguments.stereo,
-        camera: arguments.camera.clone(),
-        floats: false,
-        mesh: arguments.mesh.clone(),
-        properties: arguments.set.clone(),
-        keywords: arguments.keyword.iter().map(|keyword| Symbol::new(keyword)).collect(),
-        demo_textures: arguments.demo_textures,
-    }
+    Overrides { stereo: arguments.stereo, ..arguments.scene.overrides() }
 }

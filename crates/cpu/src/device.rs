@@ -1,13 +1,15 @@
 //! The device's resources, and how a pass gets at them.
 
+mod inspect;
+
 use std::sync::Arc;
 
 use elsa::sync::FrozenVec;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use shadelab_device::{
-    Bindings, Device, Draw, Image, Mesh, MeshId, ProgramId, RenderPass, Stages, Statistics, Surface, Target, Texture,
-    TextureId,
+    Bindings, Device, Draw, Image, Inspector, Listener, Mesh, MeshId, ProgramId, RenderPass, Stages, Statistics,
+    Surface, Target, Texture, TextureId,
 };
 use shadelab_source::{Diagnostic, Diagnostics};
 
@@ -34,6 +36,8 @@ pub struct CpuDevice {
     textures: Slots<StoredTexture>,
     meshes: Slots<Arc<Mesh>>,
     programs: FrozenVec<Box<LinkedProgram>>,
+    /// While a pass is traced.
+    listener: Option<Arc<dyn Listener>>,
 }
 
 /// A list whose places are used again.
@@ -92,7 +96,7 @@ impl CpuDevice {
 
     fn job<'a>(&'a self, draw: &'a Draw, stage: &StageCode) -> Job<'a> {
         let sampled = |id: &TextureId| self.textures.items[id.0].sampled.as_ref().expect("the texture is not released");
-        stage.job(draw, draw.textures.iter().map(sampled).collect(), self.options)
+        stage.job(draw, draw.textures.iter().map(sampled).collect(), self.options).heard_by(self.listener.as_deref())
     }
 
     pub(crate) fn source<'a>(&'a self, draw: &'a Draw) -> Source<'a> {
@@ -201,5 +205,9 @@ impl Device for CpuDevice {
     fn read_bytes(&mut self, surface: Surface) -> &[[u8; 4]] {
         let simd = self.options.level();
         self.target(surface.target).read_bytes(simd, surface.level, surface.layer)
+    }
+
+    fn inspector(&mut self) -> Option<&mut dyn Inspector> {
+        Some(self)
     }
 }

@@ -6,6 +6,7 @@
 
 mod color;
 mod image;
+mod inspect;
 mod mesh;
 mod pass;
 mod state;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use color::{linear_to_srgb, srgb_to_linear};
 pub use image::{Image, Pixels, Texture, TextureKind};
+pub use inspect::{Fate, Inspector, Invocations, Listener, Operands};
 pub use mesh::{Attribute, Mesh, Topology};
 pub use pass::{ColorAttachment, DepthAttachment, Draw, Rect, RenderPass, Statistics};
 use shadelab_ir::{Dimension, Kind, Shape, Stage};
@@ -87,6 +89,11 @@ pub trait Device: Send + Sync {
 
     /// The stored pixels of an `Rgba8` or `Rgba8Srgb` surface, first row first. This is the quick way to a picture.
     fn read_bytes(&mut self, surface: Surface) -> &[[u8; 4]];
+
+    /// `None` for a device that cannot serve a debugger.
+    fn inspector(&mut self) -> Option<&mut dyn Inspector> {
+        None
+    }
 }
 
 /// The stages of a program. Buffers cannot be bound, and read as zero.

@@ -7,6 +7,7 @@
 
 mod arena;
 mod flatten;
+pub mod instrument;
 mod interface;
 mod module;
 mod role;

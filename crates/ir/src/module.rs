@@ -375,4 +375,6 @@ pub enum Intrinsic {
     TessellationFactors,
     /// `GetRenderTargetSampleCount`.
     SampleCount,
+    /// Tells a debugger the number of a [`crate::instrument::Site`] and some values, and gives the first of those.
+    Trace,
 }

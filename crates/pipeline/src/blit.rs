@@ -6,7 +6,7 @@ use glam::{Mat4, vec3};
 use shadelab_device::{Attribute, ColorAttachment, Mesh};
 use shadelab_source::sym;
 
-use crate::commands::{Batch, Call, Geometry};
+use crate::commands::{Batch, Call, Geometry, Purpose};
 use crate::context::Context;
 use crate::keywords::Keywords;
 use crate::material::Material;
@@ -70,6 +70,6 @@ impl Context<'_> {
                 Some(Call { geometry: geometry.clone(), ..self.cover(material, pass, Keywords::NONE)? }.with([&own]))
             })
             .collect();
-        self.record(Batch { calls, ..Batch::new(vec![target], None, values) });
+        self.record(Batch { calls, purpose: Purpose::Effect, ..Batch::new(vec![target], None, values) });
     }
 }

@@ -17,9 +17,25 @@ pub enum Command {
     Copy { from: Surface, to: Surface },
 }
 
+/// What a pass is for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Purpose {
+    /// Any pass on the way to a render texture.
+    RenderTexture,
+    ShadowMap,
+    DepthTexture,
+    DepthNormals,
+    /// Collects a directional light's shadows for each pixel of the camera.
+    ScreenShadows,
+    GBuffer,
+    Picture,
+    Effect,
+}
+
 /// Draws into one set of targets.
 #[derive(Clone)]
 pub struct Batch {
+    pub purpose: Purpose,
     pub colors: Vec<ColorAttachment>,
     pub depth: Option<DepthAttachment>,
     /// How many layers of the targets are attached.
@@ -34,7 +50,7 @@ pub struct Batch {
 impl Batch {
     /// With no draws yet, to one layer, and flipped as every 2D render texture is.
     pub fn new(colors: Vec<ColorAttachment>, depth: Option<DepthAttachment>, values: Vec<Arc<Values>>) -> Self {
-        Self { colors, depth, layers: 1, is_flipped: true, values, calls: Vec::new() }
+        Self { purpose: Purpose::Picture, colors, depth, layers: 1, is_flipped: true, values, calls: Vec::new() }
     }
 }
 
@@ -54,6 +70,7 @@ impl From<MeshId> for Geometry {
 }
 
 /// A pass with all that its material and the engine's keywords decide.
+#[derive(Clone)]
 pub struct Technique {
     pub material: Arc<Material>,
     pub pass: Arc<Pass>,

@@ -35,6 +35,8 @@ pub struct Context<'a> {
     /// All that has been found so far. After an error here, nothing more is drawn.
     pub diagnostics: Diagnostics,
     pub commands: Vec<Command>,
+    /// While it is there, what is submitted is kept here and not run.
+    pub held: Option<Vec<Command>>,
     /// What is the same for all of a frame, such as the time.
     pub frame: Values,
     /// From (0, 0) to (1, 1), for passes that cover their target.
@@ -44,7 +46,7 @@ pub struct Context<'a> {
     globals: Values,
     keywords: Vec<Symbol>,
     max_lod: Option<i32>,
-    programs: Programs,
+    pub programs: Programs,
     /// By the addresses of the material and the pass, which the technique keeps alive.
     techniques: FxHashMap<(usize, usize, Keywords), Option<Arc<Technique>>>,
     built_in: FxHashMap<&'static str, Option<Arc<Material>>>,
@@ -68,6 +70,7 @@ impl<'a> Context<'a> {
             textures,
             diagnostics: Diagnostics::default(),
             commands: Vec::new(),
+            held: None,
             frame: Values::default(),
             is_stereo: false,
             keywords: scene.keywords.clone(),
@@ -203,7 +206,15 @@ impl<'a> Context<'a> {
         if self.diagnostics.has_errors() {
             return Err(None);
         }
-        for command in &commands {
+        if let Some(held) = &mut self.held {
+            held.extend(commands);
+            return Ok(());
+        }
+        self.run(&commands)
+    }
+
+    pub fn run(&mut self, commands: &[Command]) -> Result<(), Failure> {
+        for command in commands {
             match command {
                 Command::Draw(batch) => {
                     let pass = self.bind(batch)?;

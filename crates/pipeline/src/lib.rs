@@ -27,6 +27,7 @@ mod light;
 mod material;
 mod programs;
 mod readback;
+mod recording;
 mod reflections;
 mod screen;
 mod shader;
@@ -45,11 +46,16 @@ use shadelab_scene::Scene;
 use shadelab_source::Diagnostics;
 
 use crate::builtin::{Shot, Subject};
-use crate::context::{Context, Failure};
+use crate::commands::Command;
+pub use crate::commands::Purpose;
+use crate::context::Context;
+pub use crate::context::Failure;
 pub use crate::describe::{DescribedPass, Description, describe};
 pub use crate::inline_sampler::inline_sampler;
+pub use crate::programs::VariantId;
 pub use crate::readback::Frame;
 use crate::readback::Readback;
+pub use crate::recording::{RecordedDraw, RecordedPass, Recording};
 use crate::screen::{Filters, RenderTextures, stereo};
 use crate::textures::RenderTarget;
 use crate::view::View;
@@ -134,18 +140,19 @@ impl<'a> Pipeline<'a> {
 
     /// Gives whether the device has taken a copy of the screen, and so is free to draw over it.
     fn start(&mut self, time: f32) -> Result<bool, Failure> {
-        self.frame(time)?;
+        self.frame(time, false)?;
         let eyes = (0..self.screen.target.layers).map(|layer| Surface { layer, ..self.screen.into() });
         Ok(self.context.device.flush(&eyes.collect::<Vec<_>>())?)
     }
 
-    fn frame(&mut self, time: f32) -> Result<(), Failure> {
+    /// With `holds`, the frame's own commands are left in the context and not run.
+    fn frame(&mut self, time: f32, holds: bool) -> Result<(), Failure> {
         let (scene, is_first) = (&self.scene, std::mem::take(&mut self.is_first_frame));
         self.context.frame = frame_values(time);
         let shot = Shot {
             path: scene.path.value,
             samples: scene.msaa.value,
-            subject: is_first.then(|| scene.subject.map_or(Subject::All, Subject::Object)),
+            subject: (is_first && !holds).then(|| scene.subject.map_or(Subject::All, Subject::Object)),
             filters: Some(&self.filters),
             ..Shot::new(&scene.camera, self.view.clone(), self.screen)
         };
@@ -157,7 +164,13 @@ impl<'a> Pipeline<'a> {
             )?;
             self.render_textures.warm_up(&mut self.context, &self.world, time)?;
         }
+        self.context.held = holds.then(Vec::new);
         self.render_textures.update(&mut self.context, &self.world)?;
+        for command in self.context.held.iter_mut().flatten() {
+            if let Command::Draw(batch) = command {
+                batch.purpose = Purpose::RenderTexture;
+            }
+        }
         builtin::render_camera(&mut self.context, &self.world, &shot)
     }
 }

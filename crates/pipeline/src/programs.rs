@@ -11,15 +11,16 @@ use shadelab_source::{Diagnostics, Symbol};
 use crate::bind::Layout;
 use crate::instancing;
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct VariantId(usize);
 
 /// A variant on the device.
 pub struct Linked {
     pub program: ProgramId,
     pub layout: Layout,
+    pub variant: Variant,
     /// In the order of [`StageKind::ALL`].
-    stages: [Option<Stage>; 5],
+    pub stages: [Option<Stage>; 5],
 }
 
 impl Linked {
@@ -62,6 +63,17 @@ impl Programs {
         all
     }
 
+    /// Links stages that no shader has, such as a debugger's. None may be waiting.
+    pub fn add(
+        &mut self,
+        stages: [Option<Stage>; 5],
+        device: &dyn Device,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<VariantId> {
+        self.linked.push(Some(link_stages(stages, &Variant::default(), &[], device, diagnostics)?));
+        Some(VariantId(self.linked.len() - 1))
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &Linked> {
         self.linked.iter().flatten()
     }
@@ -88,6 +100,16 @@ fn link(
     };
     let mut translator = Translator::new(compiler, program);
     let stages = StageKind::ALL.map(|kind| is_needed(kind).then(|| translator.compile(variant, kind, diagnostics))?);
+    link_stages(stages, variant, settings, device, diagnostics)
+}
+
+fn link_stages(
+    stages: [Option<Stage>; 5],
+    variant: &Variant,
+    settings: &[Symbol],
+    device: &dyn Device,
+    diagnostics: &mut Diagnostics,
+) -> Option<Linked> {
     let [Some(vertex), hull, domain, geometry, Some(fragment)] = stages.each_ref().map(Option::as_ref) else {
         return None;
     };
@@ -99,5 +121,5 @@ fn link(
         device.create_program(Stages { vertex, tessellation, geometry, fragment, settings }, diagnostics)?;
     let members = |uniform| stages.iter().flatten().find_map(|stage| instancing::members(uniform, &stage.module));
     bindings.uniforms = bindings.uniforms.iter().flat_map(|own| members(own).unwrap_or_else(|| vec![*own])).collect();
-    Some(Linked { program, layout: Layout::new(bindings), stages })
+    Some(Linked { program, layout: Layout::new(bindings), variant: variant.clone(), stages })
 }

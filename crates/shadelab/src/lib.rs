@@ -21,6 +21,7 @@
 //! ```
 
 mod animation;
+pub mod debug;
 pub mod editor;
 mod export;
 pub mod gallery;

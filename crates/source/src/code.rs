@@ -88,5 +88,6 @@ codes! {
     WrongPipeline "wrong-pipeline" "A material's shader is for another render pipeline than the project's, so Unity draws it pink.",
     LeftOut "left-out" "A Unity scene has components that only Unity can run.",
     EmptyPicture "empty-picture" "Nothing of a picture's subject shows, for the reason that is given.",
+    NotFinite "not-finite" "The debugger found where a NaN or an infinity arises.",
     Unsupported "unsupported" "Valid input that shadelab cannot draw.",
 }

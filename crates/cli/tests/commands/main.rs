@@ -1,6 +1,7 @@
 //! The commands, run as a user runs them.
 
 mod check;
+mod debug;
 mod export;
 mod outputs;
 mod render;

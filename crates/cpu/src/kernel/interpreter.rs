@@ -73,6 +73,7 @@ fn run_steps<S: Simd>(simd: S, job: &Job, frame: &mut [Lanes], count: usize, ste
                 let sampler = job.samplers.get(step.sampler).copied().unwrap_or_default();
                 job.textures[step.texture].read(job.level, step, sampler, frame, count);
             }
+            Step::Trace(ref step) => job.tell(step, frame, count),
             Step::Skip { mask, end } if !View::new(cells, mask).any(simd, count) => at = end,
             Step::Repeat { mask, start, cost, .. } if View::new(cells, mask).any(simd, count) => {
                 fuel -= i64::from(cost);

@@ -150,6 +150,7 @@ impl Compiler<'_> {
             match *step {
                 Step::Primitive { op: Primitive::UDiv | Primitive::URem, .. }
                 | Step::Lookup { .. }
+                | Step::Trace(_)
                 | Step::Texture(_) => {
                     self.empty_registers();
                     let callee = interpret_step as *const () as i64;

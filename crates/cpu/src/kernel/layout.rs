@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use shadelab_ir::scalar::{self, Op, Program, Rate, Value};
 
 use super::schedule::schedule;
-use super::{Kernel, Operand, Resources, Step, TextureStep};
+use super::{Kernel, Operand, Resources, Step, TextureStep, TraceStep};
 
 /// About how many primitives take as long as a step that is a call.
 const CALL_COST: i32 = 40;
@@ -12,7 +12,7 @@ const CALL_COST: i32 = 40;
 pub fn lay_out(program: &Program, resources: &dyn Resources, width: usize) -> Kernel {
     let mut lowering = Lowering {
         program,
-        kernel: Kernel { width, ..Kernel::default() },
+        kernel: Kernel { width, traced: program.traces().next().map(|_| program.clone()), ..Kernel::default() },
         broadcast: FxHashMap::default(),
         tables: FxHashMap::default(),
         numbers: program.values.len(),
@@ -131,6 +131,10 @@ impl Lowering<'_> {
                     results: [None; 4],
                 }))
             }
+            Op::Trace(_) => Step::Trace(Box::new(TraceStep {
+                value,
+                operands: sources.iter().map(|&own| self.operand(own)).collect(),
+            })),
             Op::Channel(channel) => {
                 if let Step::Texture(read) = &mut self.kernel.steps[texture_steps[&sources[0]]] {
                     read.results[usize::from(channel)] = Some(target);
@@ -172,6 +176,7 @@ impl Step {
                 read.results.iter_mut().flatten().collect(),
             ),
             Self::Skip { mask, .. } | Self::Repeat { mask, .. } => (vec![mask], Vec::new()),
+            Self::Trace(trace) => (trace.operands.iter_mut().collect(), Vec::new()),
             Self::End => (Vec::new(), Vec::new()),
         };
         reads.retain(|operand| operand.varies);

@@ -8,6 +8,7 @@ mod interpreter;
 mod jit;
 mod layout;
 mod schedule;
+mod trace;
 
 use fearless_simd::Level;
 use shadelab_device::Sampler;
@@ -15,6 +16,7 @@ use shadelab_ir::TextureAccess;
 use shadelab_ir::scalar::{Primitive, Program, Uniform, Value};
 use shadelab_source::{Code, Diagnostic, Span};
 
+use self::trace::{Audience, TraceStep};
 use crate::simd::Lanes;
 use crate::texture::SampledTexture;
 
@@ -63,6 +65,7 @@ enum Step {
         index: Operand,
     },
     Texture(Box<TextureStep>),
+    Trace(Box<TraceStep>),
     /// Goes on after step `end`, an `End` or a `Repeat`, if the mask has no lane.
     Skip {
         mask: Operand,
@@ -108,6 +111,8 @@ pub struct Kernel {
     broadcast: Vec<Value>,
     tables: Vec<Vec<Value>>,
     frame_length: usize,
+    /// Its program, if that traces.
+    traced: Option<Program>,
     #[cfg(target_arch = "x86_64")]
     code: Option<jit::Code>,
 }
@@ -137,6 +142,7 @@ pub fn jit_works(_level: Level) -> bool {
 }
 
 /// A kernel with everything that one draw gives it.
+#[derive(Clone)]
 pub struct Job<'a> {
     pub kernel: std::sync::Arc<Kernel>,
     level: Level,
@@ -145,6 +151,7 @@ pub struct Job<'a> {
     tables: Vec<Vec<u32>>,
     textures: Vec<&'a SampledTexture>,
     samplers: &'a [Sampler],
+    audience: Option<Audience<'a>>,
 }
 
 impl<'a> Job<'a> {
@@ -158,7 +165,15 @@ impl<'a> Job<'a> {
     ) -> Self {
         let word = |value: &Value| values[value.index()];
         let tables = kernel.tables.iter().map(|table| table.iter().map(word).chain([0]).collect()).collect();
-        Self { broadcast: kernel.broadcast.iter().map(word).collect(), tables, kernel, level, textures, samplers }
+        Self {
+            broadcast: kernel.broadcast.iter().map(word).collect(),
+            tables,
+            kernel,
+            level,
+            textures,
+            samplers,
+            audience: None,
+        }
     }
 
     /// Readies a frame for any number of batches.
@@ -171,6 +186,7 @@ impl<'a> Job<'a> {
     /// Runs the first `count` vectors of a batch.
     pub fn run(&self, frame: &mut [Lanes], count: usize) -> Result<(), Box<Diagnostic>> {
         (count..self.kernel.width).for_each(|unused| frame[self.kernel.live.at(unused)] = Lanes::default());
+        self.offer(frame, count);
         let endless = self.execute(frame, count);
         match endless.map(|step| &self.kernel.steps[step]) {
             Some(Step::Repeat { span, .. }) => {

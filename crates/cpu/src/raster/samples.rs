@@ -191,6 +191,7 @@ impl<S: Simd> SampleScanner<'_, S> {
                 *lanes |= mask.to_bitmask() as u8;
             }
         }
+        job.tell_fates(fragment.lanes, left);
         let [covered, kept, admitted, passed] =
             [fragment.lanes, left[0], left[1], left[2]].map(|lanes| u64::from(lanes.count_ones()));
         self.counts.pixels += covered;

@@ -11,6 +11,7 @@ use self::plane::Plane;
 use self::window::Layout;
 use crate::texture::SampledTexture;
 
+#[derive(Clone)]
 pub struct StoredTarget {
     pub target: Target,
     pub levels: Vec<Plane>,

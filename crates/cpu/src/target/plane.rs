@@ -12,6 +12,7 @@ use crate::memory::Memory;
 /// A sampler loads four words at a time, from any texel on.
 const PADDING: usize = 3;
 
+#[derive(Clone)]
 pub struct Plane {
     pub layout: Layout,
     pub size: [u32; 2],

@@ -6,7 +6,7 @@ use smallvec::smallvec;
 
 use super::{Flatten, Flattener, Values};
 use crate::scalar::Primitive::{self, *};
-use crate::scalar::{Builder, Value};
+use crate::scalar::{Builder, Op, Value};
 use crate::{BinaryOp, Expr, ExprId, ExprKind, Intrinsic, Kind, Shape};
 
 impl Flattener<'_> {
@@ -18,8 +18,18 @@ impl Flattener<'_> {
         }
     }
 
+    fn trace(&mut self, operands: &[ExprId]) -> Flatten<Values> {
+        let told: Vec<_> = operands.iter().map(|&operand| self.expression(operand)).collect::<Flatten<_>>()?;
+        let site = self.builder.constant(told[0][0]).expect("a site's number is a constant");
+        let words = told[1..].iter().flatten().map(|&word| if self.is_object(word) { Builder::ZERO } else { word });
+        let words: Vec<_> = [self.mask].into_iter().chain(words).collect();
+        self.builder.emit(Op::Trace(site), &words);
+        Ok(told.into_iter().nth(1).unwrap_or_default())
+    }
+
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, expr: &Expr) -> Flatten<Values> {
         match intrinsic {
+            Intrinsic::Trace => return self.trace(&expr.operands),
             Intrinsic::ResourceWrite => self.unsupported("writing to a buffer or texture", expr.span)?,
             Intrinsic::TessellationFactors => self.unsupported("this function of tessellation factors", expr.span)?,
             Intrinsic::DoubleBits => self.unsupported("the bits of a `double`", expr.span)?,

@@ -81,6 +81,10 @@ impl Builder {
             && let Some(index) = self.constant(operands[0])
         {
             return operands[1..].get(index as usize).copied().unwrap_or(Self::ZERO);
+        } else if let Op::Trace(_) = op {
+            let value = self.add(instruction, Rate::Varying);
+            self.program.body.push(Step::Compute(value));
+            return value;
         }
         if let Some(&value) = self.available.get(&instruction) {
             return value;

@@ -57,6 +57,9 @@ pub enum Op {
     Channel(u8),
     /// Carried round a loop: the first operand on entry, the second after each pass.
     Carried,
+    /// Tells a debugger of a site. The first operand is a mask, and the rest are told. It is never dropped, shared or
+    /// moved past another, and costs nothing, so it changes no decision about the code round it.
+    Trace(u32),
 }
 
 /// How often a value must be computed.
@@ -103,6 +106,12 @@ impl Program {
             Op::Constant(bits) => Some(bits),
             _ => None,
         }
+    }
+
+    pub fn traces(&self) -> impl Iterator<Item = Value> {
+        let computed =
+            self.body.iter().filter_map(|step| if let Step::Compute(value) = step { Some(*value) } else { None });
+        computed.filter(|&value| matches!(self.values[value].op, Op::Trace(_)))
     }
 
     /// Computes all that does not vary. The result is indexed by value, and holds zero for the rest.

@@ -61,6 +61,7 @@ impl Program {
         let mut needed = vec![false; self.values.len()];
         let mut guard_needed = vec![false; guards.len()];
         let mut pending = self.outputs.clone();
+        pending.extend(self.traces());
         while let Some(value) = pending.pop() {
             if !std::mem::replace(&mut needed[value.index()], true) {
                 pending.extend(&self.values[value].operands);

@@ -15,7 +15,7 @@ use super::depth::record_depth;
 use super::shadows;
 use super::sight::Sight;
 use crate::color::screen_format;
-use crate::commands::{Batch, Call};
+use crate::commands::{Batch, Call, Purpose};
 use crate::context::Context;
 use crate::keywords::Keywords;
 use crate::light::Light;
@@ -48,7 +48,7 @@ pub fn draw(context: &mut Context, sight: &Sight, canvas: &mut Canvas) -> Option
     }
     let colors =
         buffers.map(|buffer| ColorAttachment::new(buffer, Some([0.0; 4]))).into_iter().chain([light]).collect();
-    context.record(Batch { calls, ..Batch::new(colors, Some(depth), sight.values.clone()) });
+    context.record(Batch { calls, purpose: Purpose::GBuffer, ..Batch::new(colors, Some(depth), sight.values.clone()) });
     context.copy(depth.surface, sight.depth);
     sight.normals.set(buffers[2]).ok()?;
     record_depth(context, sight);

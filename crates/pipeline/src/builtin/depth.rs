@@ -7,7 +7,7 @@ use shadelab_source::{Code, Diagnostic, sym};
 
 use super::shadows::caster_pass;
 use super::sight::{Item, Sight};
-use crate::commands::{Batch, Command};
+use crate::commands::{Batch, Command, Purpose};
 use crate::context::Context;
 use crate::keywords::Keywords;
 use crate::values::Values;
@@ -50,7 +50,11 @@ pub fn record_depth(context: &mut Context, sight: &Sight) {
     };
     let calls = forward_opaque(sight).filter_map(call).collect();
     let depth = DepthAttachment::new(sight.depth, sight.normals.get().is_none().then_some(0.0));
-    context.record(Batch { calls, ..Batch::new(Vec::new(), Some(depth), sight.texture_values.clone()) });
+    context.record(Batch {
+        calls,
+        purpose: Purpose::DepthTexture,
+        ..Batch::new(Vec::new(), Some(depth), sight.texture_values.clone())
+    });
 }
 
 /// Takes what it can from the G-buffer, and draws the rest with a replacement shader.
@@ -70,6 +74,10 @@ fn record_depth_normals(context: &mut Context, sight: &Sight) -> Option<()> {
     let depth = context.temporary(sight.shot.view.target(Format::Depth));
     let depth = DepthAttachment { discard: true, ..DepthAttachment::new(depth, Some(0.0)) };
     let color = ColorAttachment::new(sight.depth_normals, Some(NO_SURFACE));
-    context.record(Batch { calls, ..Batch::new(vec![color], Some(depth), sight.texture_values.clone()) });
+    context.record(Batch {
+        calls,
+        purpose: Purpose::DepthNormals,
+        ..Batch::new(vec![color], Some(depth), sight.texture_values.clone())
+    });
     Some(())
 }

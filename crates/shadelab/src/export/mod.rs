@@ -298,7 +298,7 @@ fn tags(tags: &Tags) -> Map<String, Value> {
 }
 
 /// With the digits that tell an `f32` apart, and no more.
-fn number(number: f32) -> Value {
+pub(crate) fn number(number: f32) -> Value {
     json!((number + 0.0).to_string().parse::<f64>().ok())
 }
 
@@ -307,7 +307,7 @@ fn numbers(all: &[f32]) -> Value {
 }
 
 /// A variant's name as WebGPU would spell it: `LessEqual` is `less-equal`.
-fn spell(variant: impl std::fmt::Debug) -> String {
+pub(crate) fn spell(variant: impl std::fmt::Debug) -> String {
     let letters = format!("{variant:?}");
     let spelt = letters
         .char_indices()

@@ -11,7 +11,7 @@ use super::{Casters, distance, fade_centre, map_size, to_map};
 use crate::bounds::Bounds;
 use crate::builtin::depth::record_depth;
 use crate::builtin::sight::Sight;
-use crate::commands::Batch;
+use crate::commands::{Batch, Purpose};
 use crate::context::Context;
 use crate::keywords::Keywords;
 use crate::light::Light;
@@ -154,7 +154,11 @@ pub fn record(context: &mut Context, sight: &Sight, casters: &Casters, values: &
     context.with_temporaries(|context| {
         let atlas = context.temporary(Target::new([side * drawn.len() as u32, side], Format::Depth));
         let depth = DepthAttachment::new(atlas, Some(0.0));
-        context.record(Batch { calls, ..Batch::new(Vec::new(), Some(depth), sight.values.clone()) });
+        context.record(Batch {
+            calls,
+            purpose: Purpose::ShadowMap,
+            ..Batch::new(Vec::new(), Some(depth), sight.values.clone())
+        });
 
         let keywords = Keywords::SHADOWS_SOFT.when(light.settings.shadows == Shadows::Soft)
             | Keywords::SHADOWS_SPLIT_SPHERES.when(quality.shadow_projection == ShadowProjection::Stable);
@@ -162,7 +166,11 @@ pub fn record(context: &mut Context, sight: &Sight, casters: &Casters, values: &
         own.set_texture(sym!("_ShadowMapTexture"), atlas.texture(Filter::Bilinear));
         let calls = vec![context.cover(&collector, 0, keywords)?.with([&Arc::new(own)])];
         let (color, depth) = (ColorAttachment::new(mask, Some([1.0; 4])), DepthAttachment::new(sight.depth, None));
-        context.record(Batch { calls, ..Batch::new(vec![color], Some(depth), sight.texture_values.clone()) });
+        context.record(Batch {
+            calls,
+            purpose: Purpose::ScreenShadows,
+            ..Batch::new(vec![color], Some(depth), sight.texture_values.clone())
+        });
         Some(())
     })?;
     values.set_texture(sym!("_ShadowMapTexture"), mask.texture(Filter::Point));

@@ -6,7 +6,7 @@ use shadelab_source::sym;
 
 use super::{Casters, map_size, to_map};
 use crate::builtin::sight::Sight;
-use crate::commands::Batch;
+use crate::commands::{Batch, Purpose};
 use crate::context::Context;
 use crate::light::Light;
 use crate::values::Values;
@@ -23,7 +23,7 @@ fn record_view(context: &mut Context, sight: &Sight, casters: &Casters, view: &V
     let bias = Vec4::NEG_X * casters.light.settings.shadow_bias;
     let calls = casters.calls(context, view, view.frustum(), bias, None);
     let batch = Batch::new(Vec::new(), Some(DepthAttachment::new(surface, Some(0.0))), sight.values.clone());
-    context.record(Batch { calls, is_flipped: view.is_flipped, ..batch });
+    context.record(Batch { calls, purpose: Purpose::ShadowMap, is_flipped: view.is_flipped, ..batch });
 }
 
 pub fn record_spot(context: &mut Context, sight: &Sight, casters: &Casters, values: &mut Values) {
