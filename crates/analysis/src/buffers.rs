@@ -11,7 +11,7 @@ use crate::hosts::stand_in_text;
 
 pub type Texts = BTreeMap<PathBuf, Arc<str>>;
 
-/// The open files over those on disk. It keeps the paths of the sources that are read through it.
+/// The open files over those on disk. It keeps the paths of the sources that are read or looked for.
 pub struct Buffers {
     open: Texts,
     disk: Arc<dyn FileSystem>,
@@ -21,6 +21,10 @@ pub struct Buffers {
 impl Buffers {
     pub fn new(open: &Texts, disk: &Arc<dyn FileSystem>) -> Arc<Self> {
         Arc::new(Self { open: open.clone(), disk: disk.clone(), read: Mutex::default() })
+    }
+
+    fn note(&self, path: &Path) {
+        self.read.lock().expect("inserting does not panic").insert(path.to_owned());
     }
 
     pub fn take_paths(&self) -> BTreeSet<PathBuf> {
@@ -42,12 +46,13 @@ impl FileSystem for Buffers {
 
     /// An open file keeps any byte order mark, since the editor counts it.
     fn read_text(&self, path: &Path) -> io::Result<String> {
-        self.read.lock().expect("inserting does not panic").insert(path.to_owned());
+        self.note(path);
         let held = self.open.get(path).map(|text| text.to_string()).or_else(|| stand_in_text(path));
         held.map_or_else(|| self.disk.read_text(path), Ok)
     }
 
     fn is_file(&self, path: &Path) -> bool {
+        self.note(path);
         self.open.contains_key(path) || self.disk.is_file(path)
     }
 

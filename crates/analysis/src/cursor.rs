@@ -54,7 +54,9 @@ impl<'a> Cursor<'a> {
         let after_gap =
             (gap <= start).then(|| lex(&format!("; {} _", &file.text[file.range(Span::new(gap, start))]), Span::NONE));
         let here = after_gap.and_then(|tokens| tokens.last().copied()).filter(|token| token.is_word());
-        let is_in_text = here.is_none() || file.text[word.clone()].starts_with(|c: char| c.is_ascii_digit());
+        let follows_number = gap == start && earlier.last().is_some_and(|last| last.kind == TokenKind::Number);
+        let is_in_text =
+            here.is_none() || follows_number || file.text[word.clone()].starts_with(|c: char| c.is_ascii_digit());
 
         let lines = || earlier.chunk_by(|_, next| !next.starts_line).rev();
         let line = lines().next().filter(|_| here.is_none_or(|token| !token.starts_line));

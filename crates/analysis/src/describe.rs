@@ -124,14 +124,14 @@ impl Snapshot<'_> {
     /// Unity's names are explained by the manual, and any other by its comment.
     fn declared_at(&self, span: Span, description: Description) -> Description {
         let (place, is_unitys) = (self.place(span), span == Span::NONE || self.compiler.is_library(span));
-        let is_parameter = description.kind == Kind::Local && !description.declaration.is_empty() && {
-            let line_start = |place: &Place| place.file.line_of(place.range.start).1;
-            place.as_ref().is_some_and(|place| place.file.text[line_start(place)..place.range.start].contains('('))
+        // The comment on the line of a parameter is its function's.
+        let is_own = |Place { file, range }: &&Place| {
+            description.kind != Kind::Local || !file.text[file.line_of(range.start).1..range.start].contains('(')
         };
         let applies = (is_unitys && description.kind != Kind::Local) || description.kind == Kind::Uniform;
         let about = match manual::ENGINE.find(&description.name).filter(|_| applies) {
             Some(page) => page.about.to_owned(),
-            None => place.as_ref().filter(|_| !is_parameter).map(comment).unwrap_or_default(),
+            None => place.as_ref().filter(is_own).map(comment).unwrap_or_default(),
         };
         Description { about, place, ..description }
     }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use shadelab_compiler::LIBRARY_FOLDER;
-use shadelab_source::{FileSystem, extension};
+use shadelab_hlsl::lex;
+use shadelab_source::{FileSystem, Span, extension};
 
 use crate::snapshot::Snapshot;
 use crate::workspace::State;
@@ -21,9 +22,21 @@ pub type Includes = FxHashMap<PathBuf, Vec<String>>;
 
 #[derive(Default)]
 pub struct Hosts {
-    pub chosen: FxHashMap<PathBuf, PathBuf>,
+    chosen: FxHashMap<PathBuf, PathBuf>,
     /// By the folder that was looked through.
     trees: FxHashMap<PathBuf, Includes>,
+}
+
+impl Hosts {
+    /// Forgets the choices that an edit may have made wrong.
+    pub fn edit(&mut self, path: &Path, old: &str, new: &str) {
+        // No shader can be seen to read a file that has no token.
+        let was_empty =
+            || self.chosen.get(path).is_some_and(|host| is_stand_in(host)) && lex(old, Span::NONE).is_empty();
+        if included_names(old).ne(included_names(new)) || was_empty() {
+            self.chosen.clear();
+        }
+    }
 }
 
 pub fn is_shader(path: &Path) -> bool {

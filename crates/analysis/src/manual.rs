@@ -32,6 +32,7 @@ macro_rules! chapters {
 chapters! {
     INTRINSICS "intrinsics" Intrinsic,
     METHODS "methods" Intrinsic,
+    LANGUAGE "language" Keyword,
     ENGINE "engine" Uniform,
     SEMANTICS "semantics" Value,
     ATTRIBUTES "attributes" Keyword,

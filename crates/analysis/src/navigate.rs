@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
-use shadelab_hlsl::{IncludeRequest, Includer, TokenKind};
+use shadelab_hlsl::{IncludeRequest, Includer, Token, TokenKind, lex};
 use shadelab_ir::Shape;
+use shadelab_source::Span;
 
 use crate::cursor::Cursor;
 use crate::snapshot::Snapshot;
@@ -54,17 +55,20 @@ impl Snapshot<'_> {
                 manual::SEMANTICS.find_like(word.trim_end_matches(|c: char| c.is_ascii_digit()))
             }
             _ if cursor.wants_attribute() => manual::ATTRIBUTES.find_like(word),
-            _ => None,
+            _ => {
+                let element = || word.trim_end_matches(|c: char| c.is_ascii_digit() || c == 'x');
+                let is_numeric = matches!(lex(word, Span::NONE)[..], [Token { kind: TokenKind::Numeric(..), .. }]);
+                manual::LANGUAGE.find(if is_numeric { element() } else { word })
+            }
         };
         page.map(manual::Page::description).or_else(|| {
-            let here = self.view_at(cursor)?;
-            let whole = self.whole_view(cursor.code, here.lens.clone())?;
+            let whole = self.whole_view(cursor.code, self.reach(cursor.code, cursor.cut(), &[])?.0)?;
             let later = || match cursor.directive_words()[..] {
                 _ if cursor.owner().is_some() => None,
                 ["pragma", "surface", _] => whole.named(&format!("Lighting{word}")),
                 _ => whole.named(word),
             };
-            whole.mentioned(cursor).or_else(|| here.named(word)).or_else(later)
+            whole.mentioned(cursor).or_else(|| self.view_at(cursor)?.named(word)).or_else(later)
         })
     }
 

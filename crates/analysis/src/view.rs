@@ -1,7 +1,7 @@
 //! One variant's names, over a whole program or at one place in it.
 
+use shadelab_hlsl::Unit;
 use shadelab_hlsl::editing::{self, Index, MacroName, Meaning};
-use shadelab_hlsl::{Token, Unit};
 use shadelab_source::{Span, Symbol};
 
 use crate::cursor::Cursor;
@@ -23,9 +23,9 @@ impl Snapshot<'_> {
         let owner = cursor.owner();
         let (lens, text) = self.reach(cursor.code, cursor.cut(), owner.unwrap_or_default())?;
         let methods: Vec<_> = manual::METHODS.pages().map(|page| Symbol::new(page.name)).collect();
-        let mut index = editing::probe(&text.tokens, &text.tail?, &methods);
+        let index = editing::probe(&text.tokens, &text.tail?, &methods);
         if owner.is_some() && index.owner.is_none() {
-            index.visible.clear();
+            return None;
         }
         let macros = if owner.is_some() { Vec::new() } else { text.macros };
         Some(View { snapshot: self, lens, index, macros, compiled: Vec::new() })
@@ -33,7 +33,7 @@ impl Snapshot<'_> {
 
     pub fn whole_view(&self, code: &Code, lens: Lens) -> Option<View<'_>> {
         let text = self.preprocess(&lens, code, Unit::new(code.unit.tokens().into()), &[])?;
-        let starts = text.tokens.iter().map(|token: &Token| token.span.start);
+        let starts = text.tokens.iter().map(|token| token.span.start);
         let mut compiled: Vec<_> = starts.filter(|start| (code.span.start..code.span.end).contains(start)).collect();
         compiled.sort_unstable();
         Some(View { snapshot: self, lens, index: editing::index(&text.tokens), macros: text.macros, compiled })
@@ -71,7 +71,7 @@ impl View<'_> {
             name: name.to_string(),
             ..self.snapshot.meaning(&self.index.module, name, meaning)
         });
-        let intrinsics = manual::INTRINSICS.pages().filter(|page| !self.macros.is_empty() && is_wanted(page.name));
+        let intrinsics = manual::INTRINSICS.pages().filter(|page| self.index.owner.is_none() && is_wanted(page.name));
         macros.chain(declared).chain(intrinsics.map(manual::Page::description)).collect()
     }
 

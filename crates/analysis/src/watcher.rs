@@ -182,23 +182,18 @@ fn check(state: &State, shader: &Path, depth: Depth, also: &[Vec<Symbol>], inter
         }
     }
     // What has no place, or one in a shader that only stands in, goes to the top of the file that is open.
-    let top = std::cell::LazyCell::new(|| {
+    let top = || {
         let path = if is_stand_in(shader) { shader.with_extension("") } else { shader.to_owned() };
         let text = state.open.get(&path).map(|text| text.to_string()).unwrap_or_default();
         Place { file: compiler.sources.add(path, text, false), range: 0..0 }
-    });
+    };
     let problems =
         checked.findings.into_iter().flat_map(|finding| problems(finding, shader, &compiler.sources, &top)).collect();
     Review { due: (depth == Depth::Quick).then_some(Depth::Thorough), read: buffers.take_paths(), problems, keywords }
 }
 
 /// A finding at its place, and for an error in an include also at the shader's `#include`.
-fn problems(
-    finding: Finding,
-    shader: &Path,
-    sources: &SourceMap,
-    top: &impl std::ops::Deref<Target = Place>,
-) -> Vec<Problem> {
+fn problems(finding: Finding, shader: &Path, sources: &SourceMap, top: &dyn Fn() -> Place) -> Vec<Problem> {
     let Finding {
         diagnostic: Diagnostic { mut severity, code, span, mut message, hint, mut notes },
         keywords,
@@ -226,7 +221,7 @@ fn problems(
     let spelled = sources.word_at(Span::new(span.macro_text, span.macro_text));
     notes.splice(..0, spelled.map(|span| (span, "it comes from this macro".to_owned())));
     let notes: Vec<_> = notes.into_iter().filter_map(|(span, note)| Some((place(span)?, note))).collect();
-    let own = Problem { place: place(span).unwrap_or_else(|| Place::clone(top)), severity, code, message, notes };
+    let own = Problem { place: place(span).unwrap_or_else(top), severity, code, message, notes };
     let path = &own.place.file.path;
     let at_include = own.notes.iter().rfind(|(place, _)| place.file.path == shader);
     let echo = at_include.filter(|_| path != shader && severity == Severity::Error).map(|(place, _)| Problem {

@@ -11,7 +11,7 @@ use shadelab_compiler::{Compiler, CompilerOptions};
 use shadelab_source::FileSystem;
 
 use crate::buffers::{Buffers, Texts};
-use crate::hosts::{Hosts, included_names};
+use crate::hosts::Hosts;
 use crate::snapshot::{Lens, Snapshot};
 use crate::{Change, Completions, Description, Entry, Place, Settings, Signatures};
 
@@ -83,9 +83,8 @@ impl Workspace {
 impl State {
     pub fn apply(&mut self, change: Change) {
         match change {
-            Change::Text(path, text) => match self.open.insert(path, text.clone()) {
-                Some(old) if included_names(&old).eq(included_names(&text)) => {}
-                Some(_) => self.hosts.get_mut().chosen.clear(),
+            Change::Text(path, text) => match self.open.insert(path.clone(), text.clone()) {
+                Some(old) => self.hosts.get_mut().edit(&path, &old, &text),
                 // Not every editor tells of changes on disk, so opening a file is a time to look again.
                 None => self.forget(),
             },

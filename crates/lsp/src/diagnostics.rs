@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use gen_lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams};
+use gen_lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams, Uri};
 use lsp_server::{Connection, Notification};
 use shadelab::Severity;
 use shadelab::editor::{Change, Depth, Problem, Watcher, Workspace};
@@ -17,9 +17,12 @@ use crate::files::{Locator, uri_of};
 /// How long the typing must stop before all variants are checked.
 const PAUSE: Duration = Duration::from_millis(400);
 
+/// An open file's URI as the editor spells it, and the number of its text.
+pub type Edition = (Uri, i32);
+
 /// The thread ends when this is dropped.
 pub struct Publisher {
-    changes: Sender<(Change, Option<i32>)>,
+    changes: Sender<(Change, Option<Edition>)>,
     interruption: Arc<AtomicBool>,
 }
 
@@ -33,8 +36,8 @@ impl Publisher {
         Self { changes, interruption }
     }
 
-    pub fn tell(&self, change: Change, version: Option<i32>) {
-        drop(self.changes.send((change, version)));
+    pub fn tell(&self, change: Change, edition: Option<Edition>) {
+        drop(self.changes.send((change, edition)));
         self.interruption.store(true, Ordering::SeqCst);
     }
 }
@@ -47,8 +50,12 @@ impl Drop for Publisher {
     }
 }
 
-fn watch(mut watcher: Watcher, changes: &Receiver<(Change, Option<i32>)>, publish: impl Fn(PublishDiagnosticsParams)) {
-    let (interruption, mut versions) = (watcher.interruption(), HashMap::new());
+fn watch(
+    mut watcher: Watcher,
+    changes: &Receiver<(Change, Option<Edition>)>,
+    publish: impl Fn(PublishDiagnosticsParams),
+) {
+    let (interruption, mut editions) = (watcher.interruption(), HashMap::new());
     loop {
         interruption.store(false, Ordering::SeqCst);
         let patience = match watcher.due() {
@@ -57,19 +64,22 @@ fn watch(mut watcher: Watcher, changes: &Receiver<(Change, Option<i32>)>, publis
             None => Duration::MAX,
         };
         match changes.recv_timeout(patience) {
-            Ok((change, version)) => {
-                match &change {
-                    Change::Text(path, _) => drop(versions.insert(path.clone(), version)),
-                    Change::Closed(path) => drop(versions.remove(path)),
-                    Change::Disk(_) => {}
+            Ok((change, edition)) => {
+                match (&change, edition) {
+                    (Change::Text(path, _), Some((uri, version))) => {
+                        drop(editions.insert(path.clone(), (uri, Some(version))))
+                    }
+                    (Change::Closed(path), _) => drop(editions.entry(path.clone()).and_modify(|own| own.1 = None)),
+                    _ => {}
                 }
                 watcher.apply(change);
             }
             Err(RecvTimeoutError::Timeout) => {
                 for (path, problems) in catch_unwind(AssertUnwindSafe(|| watcher.step())).unwrap_or_default() {
-                    let (mut locator, version) = (Locator::default(), versions.get(&path).copied().flatten());
+                    let mut locator = Locator::default();
                     let diagnostics = problems.iter().filter_map(|problem| diagnostic(problem, &mut locator)).collect();
-                    if let Some(uri) = uri_of(&path) {
+                    if let Some((uri, version)) = editions.get(&path).cloned().or_else(|| Some((uri_of(&path)?, None)))
+                    {
                         publish(PublishDiagnosticsParams { uri, version, diagnostics });
                     }
                 }

@@ -22,7 +22,7 @@ use serde_json::{Value, from_value, json};
 use shadelab::Disk;
 use shadelab::editor::{Change, Configure, Settings, Workspace, workspace};
 
-use crate::diagnostics::Publisher;
+use crate::diagnostics::{Edition, Publisher};
 use crate::files::path_of;
 use crate::lines::Lines;
 
@@ -123,7 +123,7 @@ impl Server {
             "textDocument/didOpen" => {
                 let document = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
                 let change = path_of(&document.uri.0).map(|path| Change::Text(path, document.text.into()));
-                self.apply(change, Some(document.version));
+                self.apply(change, Some((document.uri, document.version)));
             }
             "textDocument/didChange" => {
                 let DidChangeTextDocumentParams { text_document: document, content_changes } = from_value(params)?;
@@ -131,7 +131,7 @@ impl Server {
                     let text = content_changes.into_iter().fold(self.workspace.text(&path)?.to_string(), edited);
                     Some(Change::Text(path, text.into()))
                 });
-                self.apply(change, Some(document.version));
+                self.apply(change, Some((document.text_document_identifier.uri, document.version)));
             }
             "textDocument/didClose" => self.apply(named(params)?.map(Change::Closed), None),
             "textDocument/didSave" => self.apply(named(params)?.map(Change::Disk), None),
@@ -146,9 +146,9 @@ impl Server {
     }
 
     /// There is no change for what is not a file.
-    fn apply(&mut self, change: Option<Change>, version: Option<i32>) {
+    fn apply(&mut self, change: Option<Change>, edition: Option<Edition>) {
         if let Some(change) = change {
-            self.publisher.tell(change.clone(), version);
+            self.publisher.tell(change.clone(), edition);
             self.workspace.apply(change);
         }
     }
