@@ -40,6 +40,8 @@ pub enum Command {
     },
     /// Write a shader's passes in another language, with a manifest of all that an engine needs to draw them
     Export(Export),
+    /// Draw scenes and compare them with their expected pixels and reference images
+    Test(crate::test::Test),
     /// Serve an editor over the Language Server Protocol, on standard input and output
     Lsp {
         /// Some editors pass this. It changes nothing

@@ -11,6 +11,7 @@ mod gallery;
 mod lsp;
 mod output;
 mod render;
+mod test;
 mod walk;
 
 use std::path::Path;
@@ -49,6 +50,7 @@ fn run(Arguments { command, sources }: Arguments) -> Result<(), Failure> {
         Command::Export(export) => &export.input,
         Command::Debug(debug) => &debug.input,
         Command::Inspect { input, .. } | Command::Expand { input } => input,
+        Command::Test(test) => &test.paths[0],
         Command::Lsp { .. } => return lsp::run(sources),
         Command::Completions { shell } => return print_completions(*shell),
     })?;
@@ -57,6 +59,7 @@ fn run(Arguments { command, sources }: Arguments) -> Result<(), Failure> {
         Command::Render(render) => render::run(render, compiler),
         Command::Check(check) => check::run(check, config, compiler),
         Command::Export(export) => export::run(export, compiler),
+        Command::Test(test) => test::run(test, compiler),
         Command::Lsp { .. } | Command::Completions { .. } => unreachable!("these take no input, and have run"),
         Command::Debug(debug) => debug::run(debug, compiler),
         Command::Expand { input } => describe(&input, compiler, Session::expand),

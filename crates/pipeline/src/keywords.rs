@@ -26,6 +26,11 @@ keywords! {
     FOG_LINEAR FOG_EXP FOG_EXP2 UNITY_HDR_ON SOFTPARTICLES_ON LIGHTMAP_ON INSTANCING_ON STEREO_INSTANCING_ON
 }
 
+/// Whether the pipeline turns a keyword on and off by itself.
+pub fn is_engine_keyword(name: Symbol) -> bool {
+    NAMES.contains(&name.as_str())
+}
+
 impl Keywords {
     pub const NONE: Self = Self(0);
 

@@ -52,6 +52,7 @@ use crate::context::Context;
 pub use crate::context::Failure;
 pub use crate::describe::{DescribedPass, Description, describe};
 pub use crate::inline_sampler::inline_sampler;
+pub use crate::keywords::is_engine_keyword;
 pub use crate::programs::VariantId;
 pub use crate::readback::Frame;
 use crate::readback::Readback;

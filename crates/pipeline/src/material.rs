@@ -69,6 +69,7 @@ impl Material {
             material.keywords.clear();
         }
         material.keywords.extend(&own.keywords);
+        material.keywords.retain(|keyword| !own.disabled_keywords.contains(keyword));
         material
     }
 

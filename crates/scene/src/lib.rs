@@ -26,7 +26,7 @@ mod visibility;
 
 pub use camera::{Camera, Clear, Effect, Projection, Replacement};
 pub use environment::{Ambient, Environment, Fog, FogMode, Reflection, Skybox};
-pub use expectation::{Expectation, Expected};
+pub use expectation::{Expectation, Expected, Variants};
 pub use import::{Import, default_texture, load_texture};
 pub use light::{Light, LightKind, RenderMode, Shadows};
 pub use material::{Material, ShaderSource};

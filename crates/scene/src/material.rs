@@ -9,6 +9,8 @@ use crate::reader::{Node, Table, unwritten};
 pub struct Material {
     pub shader: Spanned<ShaderSource>,
     pub keywords: Vec<Symbol>,
+    /// Those that are off even if a property or `keywords` would enable them.
+    pub disabled_keywords: Vec<Symbol>,
     /// Overrides the shader's `Queue` tag.
     pub queue: Option<i32>,
     pub properties: Vec<Assignment>,
@@ -52,6 +54,7 @@ impl Material {
         Self {
             shader,
             keywords: Vec::new(),
+            disabled_keywords: Vec::new(),
             queue: None,
             properties: Vec::new(),
             disabled_passes: Vec::new(),

@@ -25,6 +25,7 @@ pub mod debug;
 pub mod editor;
 mod export;
 pub mod gallery;
+mod keywords;
 mod open;
 mod picture;
 mod stage;
@@ -34,6 +35,7 @@ use std::sync::Arc;
 
 pub use animation::{Animation, AnimationFormat};
 pub use export::{Export, ExportOptions};
+pub use keywords::KeywordChoice;
 pub use open::Overrides;
 pub use picture::Picture;
 use rayon::prelude::*;

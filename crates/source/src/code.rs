@@ -27,6 +27,7 @@ macro_rules! codes {
 codes! {
     UnreadableFile "unreadable-file" "A file cannot be read or decoded.",
     InvalidScene "invalid-scene" "A scene file has bad syntax, an unknown key or a value out of range.",
+    TestFailed "test-failed" "A picture is not as an `[[expect]]` of its scene says.",
     InvalidValue "invalid-value" "A value does not fit the property or variable that it is given to.",
     UnknownProperty "unknown-property" "A value is set for a name that the shader does not have.",
     ShaderLabSyntax "shaderlab-syntax" "ShaderLab that Unity cannot parse.",

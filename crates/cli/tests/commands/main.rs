@@ -6,6 +6,7 @@ mod export;
 mod outputs;
 mod render;
 mod stage;
+mod test;
 
 use std::fs;
 use std::io::Write;
@@ -98,4 +99,10 @@ impl Folder {
     fn centre(&self, arguments: &str) -> [u8; 4] {
         self.picture(&format!("{arguments} --size 9x9")).get_pixel(4, 4).0
     }
+}
+
+#[test]
+fn a_shell_gets_completions_for_every_command() {
+    let [script, _] = Folder::new().run("completions bash", "", 0);
+    assert!(script.contains("--unity-includes") && script.contains("--junit"));
 }

@@ -161,7 +161,8 @@ fn render_textures_and_expectations_are_read() {
     let Content::Camera(camera) = &mirror.content else { panic!("not a camera") };
     assert_eq!(camera.projection, Projection::Perspective { fov: 20.0 });
     let expected = Expected::Pixel { at: [3, 4], color: [1.0, 0.0, 0.0], alpha: None };
-    assert_eq!(expectations[0].value, Expectation { expected, tolerance: 0.5 });
+    let (times, variants) = (Vec::new(), shadelab_scene::Variants::Own);
+    assert_eq!(expectations[0].value, Expectation { expected, tolerance: 0.5, outliers: 0.0, times, variants });
     assert_eq!(expectations[1].value.expected, Expected::Image(beside("reference.png")));
 }
 
