@@ -6,12 +6,6 @@ fn deferred() -> Setup {
     Setup::dark().top("size = [1, 1]\npath = 'deferred'").camera("fov = 5")
 }
 
-fn psnr(first: &[Pixel], second: &[Pixel]) -> f64 {
-    let channels = first.iter().zip(second).flat_map(|(a, b)| [0, 1, 2].map(|channel| a[channel].abs_diff(b[channel])));
-    let mean = channels.map(|step| f64::from(step).powi(2)).sum::<f64>() / (3 * first.len()) as f64;
-    10.0 * (255.0 * 255.0 / mean).log10()
-}
-
 #[test]
 fn forward_and_deferred_agree_on_standard_with_three_kinds_of_light() {
     let scene = Setup::new()
@@ -26,7 +20,7 @@ fn forward_and_deferred_agree_on_standard_with_three_kinds_of_light() {
         .light("type = 'spot'\nposition = [-3, 3, -1]\nlook_at = [0, 0, 0]\nspot_angle = 50\nintensity = 2\nshadows = 'soft'");
     for hdr in [true, false] {
         let scene = scene.clone().camera(&format!("hdr = {hdr}"));
-        let agreement = psnr(&scene.pixels(), &scene.top("path = 'deferred'").pixels());
+        let agreement = decibels(&scene.pixels(), &scene.top("path = 'deferred'").pixels());
         println!("hdr = {hdr}: {agreement:.1} dB");
         assert!(agreement >= 35.0 && agreement.is_finite(), "{agreement} dB");
     }

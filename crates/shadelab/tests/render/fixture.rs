@@ -45,10 +45,11 @@ pub fn on_both_devices(draw: impl Fn(Options) -> Vec<Pixel>) -> Vec<Pixel> {
     cpu
 }
 
-/// The peak signal-to-noise ratio of two pictures, with their alpha.
+/// The peak signal-to-noise ratio of two pictures.
 pub fn decibels(a: &[Pixel], b: &[Pixel]) -> f64 {
-    let squares = a.as_flattened().iter().zip(b.as_flattened()).map(|(a, b)| f64::from(a.abs_diff(*b)).powi(2));
-    10.0 * (255.0 * 255.0 * a.as_flattened().len() as f64 / squares.sum::<f64>()).log10()
+    let steps = a.iter().zip(b).flat_map(|(a, b)| [0, 1, 2].map(|channel| a[channel].abs_diff(b[channel])));
+    let squares = steps.map(|step| f64::from(step).powi(2));
+    10.0 * (255.0 * 255.0 * (3 * a.len()) as f64 / squares.sum::<f64>()).log10()
 }
 
 /// A pass that draws `_Color`.
