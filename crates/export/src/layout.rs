@@ -13,7 +13,9 @@ use crate::Options;
 use crate::survey::Survey;
 
 /// The largest uniform buffer of Direct3D 11 and of WebGPU.
-const MAX_UNIFORM_BYTES: u64 = 1 << 16;
+const MAX_UNIFORM_BYTES: u32 = 1 << 16;
+/// A device takes more than that in a storage buffer.
+const MAX_STORED_BYTES: u32 = 1 << 22;
 pub const REGISTER_BYTES: u32 = 16;
 
 /// All bindings are in group 0: the uniform buffer at 0, then the textures, the samplers and the other buffers.
@@ -31,6 +33,13 @@ pub struct Layout {
     pub varyings: Vec<Location>,
     /// The colour outputs. Each has four components.
     pub targets: Vec<Location>,
+}
+
+impl Layout {
+    /// Whether the uniforms are too many for a uniform buffer, and so are in a storage buffer.
+    pub fn stores_uniforms(&self) -> bool {
+        self.uniform_bytes > MAX_UNIFORM_BYTES
+    }
 }
 
 /// A scalar, vector or matrix in the buffer, or arrays of one. A matrix is stored by columns, 16 bytes apart.
@@ -263,7 +272,7 @@ impl Bindings {
                 bindings.members.extend(stored.map(member));
             }
         }
-        bindings.place_members()?;
+        bindings.place_members(if options.for_device { MAX_STORED_BYTES } else { MAX_UNIFORM_BYTES })?;
         // A read with no sampler can share the slot of one that has.
         for takes_sampler in [true, false] {
             for survey in stages() {
@@ -296,15 +305,14 @@ impl Bindings {
         self.reads.get(&(survey.is_vertex, read)).copied()
     }
 
-    fn place_members(&mut self) -> Result<(), Diagnostic> {
+    fn place_members(&mut self, most_bytes: u32) -> Result<(), Diagnostic> {
         self.members.sort_by_key(|member| std::cmp::Reverse(member.stored.alignment()));
         let mut end = 0u64;
         for member in &mut self.members {
             let start = end.next_multiple_of(member.stored.alignment());
             end = start + member.stored.bytes(false);
-            if end > MAX_UNIFORM_BYTES {
-                let message =
-                    format!("with `{}`, the uniforms take more than {} KiB", member.name, MAX_UNIFORM_BYTES >> 10);
+            if end > most_bytes.into() {
+                let message = format!("with `{}`, the uniforms take more than {} KiB", member.name, most_bytes >> 10);
                 return Err(Diagnostic::error(Code::LimitExceeded, member.span, message));
             }
             member.offset = start as u32;

@@ -36,6 +36,9 @@ pub struct Options {
     pub for_device: bool,
     /// Whether to discard a pixel whose alpha is under a half, which is alpha to coverage with one sample.
     pub cuts_alpha: bool,
+    /// Whether `sin`, `cos` and `dot` are spelt out with the CPU device's roundings, so that noise which is hashed with
+    /// them is the same. The GPU must round a multiply-add only once.
+    pub matches_hashes: bool,
 }
 
 /// A valid module with one entry point, `vertex_main` or `fragment_main`.

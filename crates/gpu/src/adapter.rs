@@ -42,6 +42,7 @@ pub struct Gpu {
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
+    pub(crate) kind: wgpu::DeviceType,
     pub(crate) options: GpuOptions,
     pub(crate) busy_ticks: Arc<AtomicU64>,
     waiting_nanoseconds: Arc<AtomicU64>,
@@ -63,7 +64,15 @@ impl Gpu {
             ..Default::default()
         }))
         .map_err(|error| io::Error::other(format!("cannot open {}: {error}", adapter.get_info().name)))?;
-        Ok(Self { adapter, device, queue, options, busy_ticks: Arc::default(), waiting_nanoseconds: Arc::default() })
+        Ok(Self {
+            kind: adapter.get_info().device_type,
+            adapter,
+            device,
+            queue,
+            options,
+            busy_ticks: Arc::default(),
+            waiting_nanoseconds: Arc::default(),
+        })
     }
 
     /// How long it has worked on the frames that have been read, by its own timestamps.

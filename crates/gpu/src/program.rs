@@ -83,6 +83,8 @@ impl Program {
                     known: self.known(draw, textures, choice),
                     for_device: true,
                     cuts_alpha: choice.cuts_alpha,
+                    // Software drivers round a multiply-add twice, and their own `sin` is the closer one.
+                    matches_hashes: gpu.kind != wgpu::DeviceType::Cpu,
                     ..Options::default()
                 };
                 let build = |is_relayed| {

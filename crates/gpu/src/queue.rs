@@ -13,7 +13,7 @@ use crate::{Fallible, Gpu, convert};
 /// The uniforms of all the draws of one submission lie in one buffer of this size.
 const UNIFORM_BYTES: usize = 8 << 20;
 /// About how many draws are worth an encoder and a thread.
-const DRAWS_PER_ENCODER: usize = 256;
+pub const DRAWS_PER_ENCODER: usize = 512;
 
 pub type Image = TexelCopyTextureInfoBase<wgpu::Texture>;
 
@@ -64,11 +64,18 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(gpu: &Gpu) -> Self {
+        let limits = gpu.device.limits();
         Self {
             commands: Vec::new(),
-            uniform_buffer: buffer(gpu, UNIFORM_BYTES as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST),
+            uniform_buffer: buffer(
+                gpu,
+                UNIFORM_BYTES as u64,
+                BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST,
+            ),
             uniforms: Vec::new(),
-            alignment: gpu.device.limits().min_uniform_buffer_offset_alignment as usize / 4,
+            alignment: limits.min_uniform_buffer_offset_alignment.max(limits.min_storage_buffer_offset_alignment)
+                as usize
+                / 4,
         }
     }
 

@@ -6,7 +6,9 @@ use shadelab_device::{Attribute, Filter, RenderState, Sampler};
 use shadelab_export::{Layout, Options, Texel, Visibility, translate};
 use shadelab_ir::Dimension;
 use shadelab_source::{Diagnostics, Span, Symbol};
-use wgpu::{BindingType, SamplerBindingType, ShaderSource, ShaderStages, TextureFormat, TextureSampleType};
+use wgpu::{
+    BindingType, BufferBindingType, SamplerBindingType, ShaderSource, ShaderStages, TextureFormat, TextureSampleType,
+};
 
 use crate::meshes::Input;
 use crate::program::Program;
@@ -248,7 +250,11 @@ fn bind_layout(gpu: &Gpu, layout: &Layout, textures: &[TextureSlot], filters: &[
     };
     let uniforms = wgpu::BufferSize::new(layout.uniform_bytes.into()).map(|size| {
         let ty = BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
+            ty: if layout.stores_uniforms() {
+                BufferBindingType::Storage { read_only: true }
+            } else {
+                BufferBindingType::Uniform
+            },
             has_dynamic_offset: true,
             min_binding_size: Some(size),
         };

@@ -1,8 +1,8 @@
 //! Uniforms and statics. One that is written to is a private variable, which a function of its own gives its first value.
 
 use naga::{
-    AddressSpace, Expression, GlobalVariable, Handle, ResourceBinding, Scalar, Statement, StructMember, TypeInner,
-    VectorSize,
+    AddressSpace, Expression, GlobalVariable, Handle, ResourceBinding, Scalar, Statement, StorageAccess, StructMember,
+    TypeInner, VectorSize,
 };
 use shadelab_ir::scalar::Uniform;
 use shadelab_ir::{Kind, Shape, Storage, Type, VariableId};
@@ -46,8 +46,12 @@ impl Lowerer<'_> {
     ) -> Expr {
         if !self.resources.contains_key(&binding) {
             let ty = ty(self);
-            let variable =
-                self.add_global(name, ty, if binding == 0 { AddressSpace::Uniform } else { AddressSpace::Handle });
+            let space = match binding {
+                0 if self.bindings.layout.stores_uniforms() => AddressSpace::Storage { access: StorageAccess::LOAD },
+                0 => AddressSpace::Uniform,
+                _ => AddressSpace::Handle,
+            };
+            let variable = self.add_global(name, ty, space);
             self.module.global_variables[variable].binding = Some(ResourceBinding { group: 0, binding });
             self.resources.insert(binding, variable);
         }

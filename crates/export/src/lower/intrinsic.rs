@@ -51,6 +51,8 @@ impl Lowerer<'_> {
             }
             Abs if x.kind() == Kind::Uint => x.clone(),
             Dot if is_scalar => self.binary(Multiply, x, y),
+            Dot if x.kind().is_float() && self.options.matches_hashes => self.fused_dot(x, y),
+            Sin | Cos if self.options.matches_hashes => self.sinusoid(intrinsic, x),
             Length if is_scalar => self.intrinsic(Abs, &[x], ty),
             Distance if is_scalar => {
                 let difference = self.binary(Subtract, x, y);

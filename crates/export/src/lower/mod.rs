@@ -12,6 +12,7 @@ mod constant;
 mod entry;
 mod expression;
 mod global;
+mod hashing;
 mod intrinsic;
 mod matrix;
 mod operator;

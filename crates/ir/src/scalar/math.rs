@@ -13,10 +13,12 @@ use crate::Kind;
 const EXP2: &[f32] = &[1.0, 6.931513e-1, 2.4016444e-1, 5.5799913e-2, 9.017031e-3, 1.86713e-3];
 /// `log2((1 + s) / (1 - s)) / s` in `s^2`, for `|s|` up to `3 - 2 sqrt 2`.
 const LOG2: &[f32] = &[2.88539, 9.6179885e-1, 5.7671374e-1, 4.3175015e-1];
+/// What pi as a float falls short by.
+pub const PI_REST: f32 = (std::f64::consts::PI - PI as f64) as f32;
 /// `sin(x) / x` in `x^2`, for `|x|` up to `pi / 2`.
-const SIN: &[f32] = &[1.0, -1.666666e-1, 8.333087e-3, -1.981105e-4, 2.608782e-6];
+pub const SIN: &[f32] = &[1.0, -1.666666e-1, 8.333087e-3, -1.981105e-4, 2.608782e-6];
 /// `cos(x)` in `x^2`, for `|x|` up to `pi / 2`.
-const COS: &[f32] = &[1.0, -4.999993e-1, 4.1663982e-2, -1.3855859e-3, 2.3192746e-5];
+pub const COS: &[f32] = &[1.0, -4.999993e-1, 4.1663982e-2, -1.3855859e-3, 2.3192746e-5];
 /// `atan(x) / x` in `x^2`, on [0, 1].
 const ATAN: &[f32] =
     &[1.0, -3.333166e-1, 1.9962704e-1, -1.3976581e-1, 9.794234e-2, -5.7773575e-2, 2.3040125e-2, -4.3554027e-3];
@@ -195,7 +197,6 @@ impl Builder {
 
     /// `x` less its nearest multiple of pi, and a sign bit for whether that multiple is odd.
     fn reduce_angle(&mut self, x: Value) -> (Value, Value) {
-        const PI_REST: f32 = (std::f64::consts::PI - PI as f64) as f32;
         let shifted = self.op3(Fma, x, FRAC_1_PI, ROUNDER);
         let turns = self.op(Sub, shifted, ROUNDER);
         let rough = self.op3(Fnma, turns, PI, x);

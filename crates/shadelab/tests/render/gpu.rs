@@ -64,6 +64,13 @@ fn draws_go_on_in_order_when_their_uniforms_fill_the_buffer() {
 }
 
 #[test]
+fn uniforms_may_be_more_than_a_uniform_buffer_holds() {
+    let setup = Setup::new().top("globals = { _First = [[1, 0, 0, 1]], _Second = [[0, 1, 0, 0]] }");
+    let setup = setup.showing("", "float4 _First[4000], _Second[4000];", "_First[(int)uv.x] + _Second[(int)uv.y]", "");
+    assert_eq!(setup.color(), [255, 255, 0, 255]);
+}
+
+#[test]
 fn a_texture_mirrors_once() {
     let keys = "properties._Tex = { file = 'a.png', wrap = 'mirror_once', filter = 'point' }";
     let setup = Setup::new().top("size = [8, 1]").png("a.png", 2, &[RED, GREEN]);
