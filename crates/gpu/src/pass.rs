@@ -5,7 +5,7 @@ use shadelab_device::{DepthAttachment, Draw, Format, Rect, RenderPass, Surface, 
 use wgpu::{BufferUsages, TextureAspect};
 
 use crate::meshes::upload;
-use crate::queue::{Call, Command, DRAWS_PER_ENCODER, Depth, Pass, Queue};
+use crate::queue::{Call, Command, Depth, Pass, Queue};
 use crate::variant::{Feed, Formats, Variant};
 use crate::{Fallible, Gpu, GpuDevice, convert};
 
@@ -135,10 +135,6 @@ impl Recording<'_> {
     fn call(&mut self, draw: &Draw, variant: &mut Variant, bindings: wgpu::BindGroup, size: usize) -> Fallible<Call> {
         if !self.queue.has_room(variant.uniform_words) || self.relayed_words > MAX_RELAYED_WORDS {
             self.drain()?;
-        }
-        // The parts of a pass are encoded at once. Only a GPU that draws in tiles pays for starting another.
-        if self.layers[0].calls.len() >= DRAWS_PER_ENCODER && self.gpu.kind == wgpu::DeviceType::DiscreteGpu {
-            self.queue.commands.push(Command::Pass(self.layers[0].split_off()));
         }
         let (offset, words) = self.queue.allocate(variant.uniform_words);
         variant.moves.iter().for_each(|&[from, to]| words[to as usize] = draw.uniforms[from as usize]);

@@ -13,7 +13,7 @@ use crate::{Fallible, Gpu, convert};
 /// The uniforms of all the draws of one submission lie in one buffer of this size.
 const UNIFORM_BYTES: usize = 8 << 20;
 /// About how many draws are worth an encoder and a thread.
-pub const DRAWS_PER_ENCODER: usize = 512;
+const DRAWS_PER_ENCODER: usize = 256;
 
 pub type Image = TexelCopyTextureInfoBase<wgpu::Texture>;
 

@@ -3,6 +3,7 @@
 mod check;
 mod debug;
 mod export;
+mod gpu;
 mod outputs;
 mod render;
 mod stage;
