@@ -105,7 +105,7 @@ fn known_values_take_their_branches_and_bindings_away() {
     let body = "Setup setup; setup.detailed = on > 0.5; return shade(setup, i.uv) * tex2D(mask, i.uv);";
     assert_eq!(texture_names(&for_target(Target::Wgsl, declarations, body)).len(), 3);
     let uniforms = [("on".into(), vec![0f32.to_bits()])].into_iter().collect();
-    let known = Known { uniforms, colors: [("mask".into(), [0.25; 4])].into_iter().collect() };
+    let known = Known { uniforms, colors: [("mask".into(), [0.25; 4])].into_iter().collect(), ..Known::default() };
     let translation = attempt(declarations, body, &Options { known, ..Options::default() }).unwrap();
     assert_eq!((texture_names(&translation), translation.layout.uniform_bytes), (vec!["base"], 0));
     assert!(fragment_text(&translation).contains("0.25"));
