@@ -17,5 +17,6 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
       - run: apt-get update -qq && apt-get install -y -qq python3-venv
       - run: .ci/run
