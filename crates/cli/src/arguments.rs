@@ -9,6 +9,7 @@ use crate::check::Check;
 use crate::config::Config;
 use crate::debug::Debug;
 use crate::export::Export;
+use crate::preview::Preview;
 
 /// Unity's shader system without Unity.
 #[derive(Parser)]
@@ -42,6 +43,10 @@ pub enum Command {
     Export(Export),
     /// Draw scenes and compare them with their expected pixels and reference images
     Test(crate::test::Test),
+    /// Show a shader or a scene live in the browser, with a material inspector and a debugger
+    Preview(Preview),
+    /// Show every value on the way to a pixel, find a NaN, or paint an expression
+    Debug(Debug),
     /// Serve an editor over the Language Server Protocol, on standard input and output
     Lsp {
         /// Some editors pass this. It changes nothing
@@ -50,8 +55,6 @@ pub enum Command {
     },
     /// Print a script that completes shadelab's commands and flags in a shell
     Completions { shell: clap_complete::Shell },
-    /// Show every value on the way to a pixel, find a NaN, or paint an expression
-    Debug(Debug),
 }
 
 #[derive(Args, Clone)]

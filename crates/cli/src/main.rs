@@ -10,6 +10,7 @@ mod files;
 mod gallery;
 mod lsp;
 mod output;
+mod preview;
 mod render;
 mod test;
 mod walk;
@@ -48,6 +49,7 @@ fn run(Arguments { command, sources }: Arguments) -> Result<(), Failure> {
         Command::Render(render) => &render.input,
         Command::Check(check) => &check.paths[0],
         Command::Export(export) => &export.input,
+        Command::Preview(preview) => &preview.input,
         Command::Debug(debug) => &debug.input,
         Command::Inspect { input, .. } | Command::Expand { input } => input,
         Command::Test(test) => &test.paths[0],
@@ -60,8 +62,9 @@ fn run(Arguments { command, sources }: Arguments) -> Result<(), Failure> {
         Command::Check(check) => check::run(check, config, compiler),
         Command::Export(export) => export::run(export, compiler),
         Command::Test(test) => test::run(test, compiler),
-        Command::Lsp { .. } | Command::Completions { .. } => unreachable!("these take no input, and have run"),
+        Command::Preview(preview) => preview::run(preview, compiler),
         Command::Debug(debug) => debug::run(debug, compiler),
+        Command::Lsp { .. } | Command::Completions { .. } => unreachable!("these take no input, and have run"),
         Command::Expand { input } => describe(&input, compiler, Session::expand),
         Command::Inspect { input, format } => describe(&input, compiler, |session, input, diagnostics| {
             session.inspect(input, diagnostics).map(|inspection| match format {

@@ -27,11 +27,16 @@ const HEAD_SIZES: [usize; 3] = [1 << 10, 16 << 10, 4 << 20];
 pub(crate) struct Catalog {
     indices: Arc<ByPath<Index>>,
     parsed: ByPath<Parsed>,
+    built_in: Arc<ByPath<Parsed>>,
 }
 
 impl Catalog {
     pub fn afresh(&self) -> Self {
-        Self { indices: self.indices.clone(), parsed: ByPath::default() }
+        Self { indices: self.indices.clone(), ..Self::default() }
+    }
+
+    pub fn reloaded(&self) -> Self {
+        Self { built_in: self.built_in.clone(), ..self.afresh() }
     }
 }
 
@@ -85,7 +90,8 @@ impl Compiler {
     }
 
     fn catalog_entry(&self, path: &Path) -> &Parsed {
-        self.catalog.parsed.get(path, || self.parse_found(path))
+        let parsed = if path.starts_with(BUILT_IN_FOLDER) { &self.catalog.built_in } else { &self.catalog.parsed };
+        parsed.get(path, || self.parse_found(path))
     }
 
     /// The built-in shaders always get each other, whatever the project has under their names.

@@ -18,6 +18,13 @@ impl Compiler {
         Self { projects, catalog, sound: self.sound.clone(), ..Self::new(files, self.options.clone()) }
     }
 
+    /// One that reads the author's sources anew. Its spans go on from this one's, and it shares the built-in files, so
+    /// what has been compiled of those stays good.
+    pub fn reloaded(&self) -> Self {
+        let (sources, includes, catalog) = (self.sources.clone(), self.includes.reloaded(), self.catalog.reloaded());
+        Self { sources, includes, catalog, ..self.afresh(self.files.clone()) }
+    }
+
     /// While the flag is set, all work fails quickly, and its results mean nothing.
     pub fn interrupted_by(self, flag: Arc<AtomicBool>) -> Self {
         Self { interruption: Some(flag), ..self }

@@ -27,14 +27,22 @@ pub fn library_names() -> &'static [String] {
     &LIBRARY_NAMES
 }
 
+type Units = ByPath<Result<Option<Arc<Unit>>, Diagnostic>>;
 type Found = Result<(Arc<Unit>, Option<Diagnostic>), Diagnostic>;
 
 #[derive(Default)]
 pub(crate) struct Includes {
     /// By name and chain, since every variant asks the same questions.
     answers: FrozenMap<(Symbol, Vec<Span>), Box<Found>>,
-    units: ByPath<Result<Option<Arc<Unit>>, Diagnostic>>,
+    units: Units,
+    library: Arc<Units>,
     spellings: ByPath<Option<PathBuf>>,
+}
+
+impl Includes {
+    pub fn reloaded(&self) -> Self {
+        Self { library: self.library.clone(), ..Self::default() }
+    }
 }
 
 impl Includer for Compiler {
@@ -128,7 +136,8 @@ impl Compiler {
             };
             Ok(file.map(|file| Self::unit(&file, file.span(0..file.text.len()))))
         };
-        self.includes.units.get(path, lex).clone()
+        let units = if path.starts_with(LIBRARY_FOLDER) { &self.includes.library } else { &self.includes.units };
+        units.get(path, lex).clone()
     }
 
     fn list(&self, folder: &Path) -> &[String] {

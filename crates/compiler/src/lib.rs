@@ -55,7 +55,7 @@ pub struct CompilerOptions {
 
 /// Holds every file that it has read, lexed once for all shaders, variants and threads.
 pub struct Compiler {
-    pub sources: SourceMap,
+    pub sources: Arc<SourceMap>,
     pub files: Arc<dyn FileSystem>,
     options: CompilerOptions,
     includes: includes::Includes,
@@ -80,7 +80,7 @@ struct Loaded {
 impl Compiler {
     pub fn new(files: Arc<dyn FileSystem>, options: CompilerOptions) -> Self {
         Self {
-            sources: SourceMap::default(),
+            sources: Arc::default(),
             files,
             options,
             includes: includes::Includes::default(),

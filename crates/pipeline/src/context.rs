@@ -84,6 +84,18 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Gets ready to load another scene of the same colour space and quality. What has been compiled stays.
+    pub fn renew(&mut self, scene: &Scene) {
+        self.globals = plain_values(&scene.globals, &mut self.textures);
+        (self.keywords, self.max_lod) = (scene.keywords.clone(), scene.max_lod);
+        self.commands.clear();
+        self.techniques.clear();
+        self.unchecked.clear();
+        self.built_in.retain(|_, material| material.is_some());
+        self.shaders.forget_failures();
+        self.programs.forget_failures();
+    }
+
     /// Loads the shaders of a scene's objects and sky side by side, ahead of their materials.
     pub fn preload(&mut self, scene: &Scene) {
         let default_sky = shadelab_scene::Material::named(sky::PROCEDURAL);
@@ -143,6 +155,15 @@ impl<'a> Context<'a> {
         let created = RenderTarget { id: self.device.create_target(target), target };
         self.textures.eye_targets.extend(created.resident().is_array.then_some(created.id));
         created
+    }
+
+    pub fn release_target(&mut self, target: RenderTarget) {
+        self.textures.eye_targets.retain(|&id| id != target.id);
+        self.device.release_texture(target.id);
+    }
+
+    pub fn release_spares(&mut self) {
+        std::mem::take(&mut self.spare_targets).into_iter().for_each(|spare| self.release_target(spare));
     }
 
     /// A target that holds anything at first, and lasts until the enclosing [`Self::with_temporaries`] ends.

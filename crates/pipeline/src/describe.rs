@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use shadelab_compiler::{Compiler, Program};
+use shadelab_compiler::{Compiler, Program, SetKind};
 use shadelab_device::RenderState;
 use shadelab_scene::{Anisotropy, ColorSpace};
 use shadelab_shaderlab::{Pass, Shader, Tags};
 use shadelab_source::{Diagnostics, Symbol};
 
+use crate::keywords::Keywords;
 use crate::material::Material;
 use crate::shader::{Shaders, Work};
 use crate::state::render_state;
@@ -35,6 +36,22 @@ pub struct DescribedPass {
 }
 
 impl Description {
+    /// The keywords that its passes declare and that the engine does not set, in the order of their pragmas.
+    pub fn switches(&self) -> Vec<Symbol> {
+        let mut switches = Vec::new();
+        for pragmas in self.passes.iter().filter_map(|pass| Some(&pass.program.as_ref()?.pragmas)) {
+            let sets = pragmas
+                .keyword_sets
+                .iter()
+                .filter(|set| matches!(set.kind, SetKind::MultiCompile | SetKind::ShaderFeature));
+            for &keyword in sets.flat_map(|set| set.options.iter().flatten()).chain(&pragmas.dynamic_keywords) {
+                let is_new = !switches.contains(&keyword) && Keywords::among([keyword]) == Keywords::NONE;
+                switches.extend(is_new.then_some(keyword));
+            }
+        }
+        switches
+    }
+
     /// What the material sets a name to, in the working colour space.
     pub fn numbers(&self, name: Symbol) -> Option<&[f32]> {
         crate::values::Scope::from_iter([&self.values]).numbers(name).map(|numbers| numbers.all)

@@ -48,6 +48,11 @@ impl Environment {
         Self { harmonics, reflection, ambient: convert(space), fog }
     }
 
+    /// Takes over the light and the reflection of one with the same sky.
+    pub fn keep_baked(&mut self, baked: &Self) {
+        (self.harmonics, self.reflection) = (baked.harmonics, baked.reflection);
+    }
+
     pub fn keywords(&self) -> Keywords {
         self.fog.map_or(Keywords::NONE, |fog| match fog.mode {
             FogMode::Linear => Keywords::FOG_LINEAR,

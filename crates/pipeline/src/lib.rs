@@ -36,6 +36,7 @@ mod state;
 mod support;
 mod tables;
 mod textures;
+mod update;
 mod values;
 mod view;
 mod world;
@@ -73,6 +74,10 @@ pub struct Pipeline<'a> {
     screen: RenderTarget,
     readback: Readback,
     is_first_frame: bool,
+    /// Whether the sky's light and the reflection cubes have been made.
+    is_baked: bool,
+    /// Whether it is updated from time to time, so that its shaders may come to read what none reads now.
+    is_live: bool,
     /// The time of a frame that has been started and not yet read.
     ahead: Option<f32>,
 }
@@ -94,11 +99,7 @@ impl<'a> Pipeline<'a> {
         let world = World::load(scene, &mut context);
         let render_textures = RenderTextures::load(scene, &mut context);
         let filters = Filters::load(&scene.camera, &mut context);
-        let view = if scene.stereo.value {
-            stereo::view(&scene.camera, scene.size)
-        } else {
-            View::new(&scene.camera, scene.size)
-        };
+        let view = main_view(scene);
         let screen = context.create_target(view.target(readback::format(scene, context.space)));
         diagnostics.extend(context.diagnostics.iter().cloned());
         let is_sound = !context.diagnostics.has_errors();
@@ -112,6 +113,8 @@ impl<'a> Pipeline<'a> {
             screen,
             readback: Readback::default(),
             is_first_frame: true,
+            is_baked: false,
+            is_live: false,
             ahead: None,
         })
     }
@@ -157,12 +160,12 @@ impl<'a> Pipeline<'a> {
             filters: Some(&self.filters),
             ..Shot::new(&scene.camera, self.view.clone(), self.screen)
         };
+        if !self.is_baked {
+            let only_shot = (self.render_textures.is_empty() && !self.is_live).then(|| shot.clone());
+            reflections::bake(&mut self.context, &mut self.world, only_shot)?;
+            self.is_baked = true;
+        }
         if is_first {
-            reflections::bake(
-                &mut self.context,
-                &mut self.world,
-                self.render_textures.is_empty().then(|| shot.clone()),
-            )?;
             self.render_textures.warm_up(&mut self.context, &self.world, time)?;
         }
         self.context.held = holds.then(Vec::new);
@@ -174,4 +177,8 @@ impl<'a> Pipeline<'a> {
         }
         builtin::render_camera(&mut self.context, &self.world, &shot)
     }
+}
+
+fn main_view(scene: &Scene) -> View {
+    if scene.stereo.value { stereo::view(&scene.camera, scene.size) } else { View::new(&scene.camera, scene.size) }
 }

@@ -101,7 +101,7 @@ impl Material {
             Diagnostic::error(Code::InvalidValue, span, format!("`{}` takes {wanted}", property.name))
                 .note(property.span, "it is declared here")
         };
-        let (mut numbers, lengths, wanted) = match &property.kind {
+        let (lengths, wanted) = match &property.kind {
             PropertyKind::Texture { default, .. } => {
                 let unset = TextureSource::Default.into();
                 let (value, layer) = match given {
@@ -114,22 +114,18 @@ impl Material {
                 layer.set_texture(property.name, textures.value(value, span, default, is_normal_slot));
                 return Ok(());
             }
-            PropertyKind::Float(default) | PropertyKind::Range { default, .. } => {
-                ([*default, 0.0, 0.0, 0.0], 1..=1, "one number")
-            }
-            PropertyKind::Integer(default) => ([*default as f32, 0.0, 0.0, 0.0], 1..=1, "one number"),
-            PropertyKind::Color(default) => (*default, 3..=4, "a colour of 3 or 4 numbers"),
-            PropertyKind::Vector(default) => (*default, 2..=4, "a vector of 2 to 4 numbers"),
+            PropertyKind::Color(_) => (3..=4, "a colour of 3 or 4 numbers"),
+            PropertyKind::Vector(_) => (2..=4, "a vector of 2 to 4 numbers"),
+            _ => (1..=1, "one number"),
         };
         let is_color = matches!(property.kind, PropertyKind::Color(_));
-        match given {
+        let mut numbers = match given {
             Some(Value::Numbers(rows)) if rows.len() == 1 && lengths.contains(&rows[0].len()) => {
-                numbers = [0.0, 0.0, 0.0, u8::from(is_color).into()];
-                numbers[..rows[0].len()].copy_from_slice(&rows[0]);
+                property.numbers(Some(&rows[0]))
             }
             Some(_) => return Err(mismatch(wanted)),
-            None => {}
-        }
+            None => property.numbers(None),
+        };
         self.keywords.extend(property.keyword(numbers[0]));
         if property.attribute("Gamma").is_some() || (is_color && property.attribute("HDR").is_none()) {
             numbers = to_working_space(numbers, space);

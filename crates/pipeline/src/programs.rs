@@ -74,6 +74,15 @@ impl Programs {
         Some(VariantId(self.linked.len() - 1))
     }
 
+    /// So that their errors are found again.
+    pub fn forget_failures(&mut self) {
+        self.ids.retain(|_, id| !matches!(self.linked.get(id.0), Some(None)));
+    }
+
+    pub fn count(&self) -> usize {
+        self.linked.len()
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &Linked> {
         self.linked.iter().flatten()
     }

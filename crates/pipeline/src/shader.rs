@@ -101,6 +101,23 @@ impl<'a> Shaders<'a> {
         Self { compiler, soft_vegetation, sources, selected, subshaders, stand_ins }
     }
 
+    /// Goes on with another compiler, and keeps only the built-in shaders.
+    pub fn reload(&mut self, compiler: &'a Compiler) {
+        self.compiler = compiler;
+        self.sources.retain(|_, syntax| syntax.as_ref().is_some_and(|own| compiler.is_library(own.span)));
+        self.selected.retain(|(span, _), _| compiler.is_library(*span));
+        self.subshaders.retain(|(span, _), _| compiler.is_library(*span));
+        self.stand_ins.retain(|(span, ..), _| compiler.is_library(*span));
+    }
+
+    /// So that their errors are found again.
+    pub fn forget_failures(&mut self) {
+        self.sources.retain(|_, syntax| syntax.is_some());
+        self.selected.retain(|_, shader| shader.is_some());
+        self.subshaders.retain(|_, shader| shader.is_some());
+        self.stand_ins.retain(|_, shader| shader.is_some());
+    }
+
     /// Parses and selects on all threads. Each shader comes with the place that asks for it, and its maximum LOD.
     pub fn preload<'s>(
         &mut self,
@@ -108,7 +125,8 @@ impl<'a> Shaders<'a> {
         diagnostics: &mut Diagnostics,
     ) {
         let mut seen = FxHashSet::default();
-        let wanted: Vec<_> = wanted.filter(|(source, ..)| seen.insert(*source)).collect();
+        let wanted: Vec<_> =
+            wanted.filter(|(source, ..)| !self.sources.contains_key(source) && seen.insert(*source)).collect();
         let load = |(source, span, max_lod)| {
             let (mut own, mut found) = (Self::new(self.compiler, self.soft_vegetation), Diagnostics::default());
             if let Some(syntax) = own.parse(source, span, &mut found) {

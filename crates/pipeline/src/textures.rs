@@ -152,6 +152,19 @@ impl Textures {
         })
     }
 
+    /// Releases the textures that are not to be kept, and forgets those that could not be loaded.
+    pub fn retain(&mut self, is_kept: impl Fn(&TextureSource) -> bool, device: &mut dyn Device) {
+        self.requests.clear();
+        self.numbers.retain(|(source, _), &mut slot| {
+            let is_drawn = matches!(source, TextureSource::RenderTexture(_));
+            self.slots[slot]
+                .take_if(|_| !is_drawn && !is_kept(source))
+                .into_iter()
+                .for_each(|own| device.release_texture(own.id));
+            is_drawn || self.slots[slot].is_some()
+        });
+    }
+
     /// Decodes the files that have been asked for since the last time.
     pub fn decode(&mut self, files: &dyn FileSystem) -> Vec<Decoded> {
         let decode = |request: Request| {

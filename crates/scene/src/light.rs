@@ -1,7 +1,7 @@
 use glam::Vec3;
-use shadelab_source::Spanned;
+use shadelab_source::{Span, Spanned};
 
-use crate::reader::Node;
+use crate::reader::{Node, choose, one_line};
 use crate::{Layers, ShadowResolution, TextureValue, Transform, euler};
 
 #[derive(Clone, Debug)]
@@ -79,8 +79,18 @@ impl Default for Light {
 }
 
 impl Shadows {
+    const WORDS: &[(&str, Self)] = &[("none", Self::None), ("hard", Self::Hard), ("soft", Self::Soft)];
+
     pub(crate) fn read(node: Node) -> Option<Self> {
-        node.word(&[("none", Self::None), ("hard", Self::Hard), ("soft", Self::Soft)])
+        node.word(Self::WORDS)
+    }
+}
+
+impl std::str::FromStr for Shadows {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        choose(word, Span::NONE, Self::WORDS).map_err(one_line)
     }
 }
 

@@ -36,6 +36,19 @@ pub enum TextureSource {
     Memory(Shared<Texture>),
 }
 
+impl TextureSource {
+    /// The picture files that it is made of.
+    pub fn paths(&self) -> &[PathBuf] {
+        match self {
+            Self::File(path) => std::slice::from_ref(path),
+            Self::Cube(paths) => paths,
+            Self::Array(paths) | Self::Volume(paths) => paths,
+            Self::CubeArray(cubes) => cubes.as_flattened(),
+            Self::Default | Self::RenderTexture(_) | Self::Memory(_) => &[],
+        }
+    }
+}
+
 impl From<TextureSource> for TextureValue {
     fn from(source: TextureSource) -> Self {
         Self {

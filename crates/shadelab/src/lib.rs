@@ -29,6 +29,7 @@ mod keywords;
 mod open;
 mod picture;
 mod stage;
+pub mod workbench;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -85,7 +86,7 @@ pub struct Session {
     compiler: Compiler,
     cpu: CpuOptions,
     gpu: Option<Gpu>,
-    pool: ThreadPool,
+    pool: Arc<ThreadPool>,
 }
 
 impl Session {
@@ -100,7 +101,7 @@ impl Session {
                 Backend::Cpu => None,
                 Backend::Gpu(options) => Some(Gpu::open(options)?),
             },
-            pool: pool.map_err(|error| std::io::Error::other(format!("cannot start threads: {error}")))?,
+            pool: pool.map_err(|error| std::io::Error::other(format!("cannot start threads: {error}")))?.into(),
         })
     }
 

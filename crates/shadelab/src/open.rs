@@ -32,7 +32,18 @@ pub struct Overrides {
 impl Session {
     /// Reads a scene (`.toml` or `.unity`), frames a prefab or a model, or builds a stage round a `.shader` or a `.mat`.
     pub fn open(&self, path: &Path, overrides: &Overrides, diagnostics: &mut Diagnostics) -> Option<Scene> {
-        let mut scene = self.pool.install(|| self.read_scene(path, overrides, diagnostics))?;
+        self.open_noting(path, overrides, None, diagnostics)
+    }
+
+    /// `noted` gets the scene with its materials read, while its pictures and meshes are still paths.
+    pub(crate) fn open_noting(
+        &self,
+        path: &Path,
+        overrides: &Overrides,
+        noted: Option<&mut Scene>,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Scene> {
+        let mut scene = self.pool.install(|| self.read_scene(path, overrides, noted, diagnostics))?;
         scene.size = overrides.size.unwrap_or(scene.size);
         scene.time = overrides.time.unwrap_or(scene.time);
         scene.path = overrides.path.map_or(scene.path, unwritten);
@@ -42,7 +53,13 @@ impl Session {
         Some(scene)
     }
 
-    fn read_scene(&self, path: &Path, overrides: &Overrides, diagnostics: &mut Diagnostics) -> Option<Scene> {
+    fn read_scene(
+        &self,
+        path: &Path,
+        overrides: &Overrides,
+        noted: Option<&mut Scene>,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Scene> {
         let written = match extension(path).as_str() {
             "toml" => {
                 Some(shadelab_scene::parse(&*diagnostics.report(self.compiler.read(path, Span::NONE))?, diagnostics)?)
@@ -59,6 +76,10 @@ impl Session {
             self.import(path, written, &mut importer, Overrides { color_space: Some(space), ..overrides.clone() });
         if let Some(scene) = &mut scene {
             scene.color_space = Some(space);
+            if let Some(noted) = noted {
+                scene.materials_mut().for_each(|material| _ = importer.resolve_material(material));
+                noted.clone_from(scene);
+            }
             importer.resolve(scene);
         }
         let is_sound = !importer.diagnostics.has_errors();

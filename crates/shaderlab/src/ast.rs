@@ -30,6 +30,18 @@ impl Property {
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|attribute| attribute.name.eq_ignore_ascii_case(name))
     }
+
+    /// Its value if it is given some numbers, or else its default. A colour's alpha is 1 unless it is given.
+    pub fn numbers(&self, given: Option<&[f32]>) -> [f32; 4] {
+        let padding = [0.0, 0.0, 0.0, matches!(self.kind, PropertyKind::Color(_)).into()];
+        match (given, &self.kind) {
+            (Some(given), _) => std::array::from_fn(|index| *given.get(index).unwrap_or(&padding[index])),
+            (_, PropertyKind::Float(default) | PropertyKind::Range { default, .. }) => [*default, 0.0, 0.0, 0.0],
+            (_, PropertyKind::Integer(default)) => [*default as f32, 0.0, 0.0, 0.0],
+            (_, PropertyKind::Color(default) | PropertyKind::Vector(default)) => *default,
+            (_, PropertyKind::Texture { .. }) => padding,
+        }
+    }
 }
 
 /// `[Name]` or `[Name(free text, more text)]`.

@@ -67,6 +67,12 @@ pub fn shader_name(id: i64) -> Option<String> {
     })
 }
 
+pub fn shader_id(name: &str) -> Option<i64> {
+    SHADERS.iter().find_map(|(first, start, ends)| {
+        Some(first + ends.iter().position(|end| name.strip_prefix(start) == Some(end))? as i64)
+    })
+}
+
 /// The shaders that new materials have in URP and HDRP, which come in packages.
 pub fn pipeline_shader(guid: Guid) -> Option<&'static str> {
     Some(match guid.to_string().as_str() {

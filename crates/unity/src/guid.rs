@@ -153,7 +153,7 @@ impl Shelf {
     }
 }
 
-fn read_guid(compiler: &Compiler, asset: &Path) -> Option<Guid> {
+pub fn read_guid(compiler: &Compiler, asset: &Path) -> Option<Guid> {
     let head = compiler.files.read_start(&meta_path(asset), HEAD_SIZE).ok()?;
     head.split(|&byte| byte == b'\n').find_map(|line| Guid::parse(line.strip_prefix(b"guid:")?.trim_ascii()))
 }

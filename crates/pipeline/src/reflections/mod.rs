@@ -86,6 +86,10 @@ impl Reflections {
         Self { default, probes: probes.collect(), sky_light, sky_side: side }
     }
 
+    pub fn targets(&self) -> impl Iterator<Item = RenderTarget> {
+        self.default.iter().chain(self.probes.iter().map(|probe| &probe.cube)).map(|cube| cube.target)
+    }
+
     pub fn default_texture(&self) -> Option<Texture> {
         self.default.as_ref().map(Cube::texture)
     }

@@ -56,6 +56,10 @@ impl RenderTextures {
         Self { all: scene.render_textures.iter().filter_map(load).collect(), path: scene.path.value }
     }
 
+    pub fn targets(&self) -> impl Iterator<Item = RenderTarget> {
+        self.all.iter().map(|drawn| drawn.target)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.all.is_empty()
     }

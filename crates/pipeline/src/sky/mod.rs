@@ -50,6 +50,14 @@ impl Sky {
         Some(Self { material, meshes, sun: sun.map_or([Vec4::Z, Vec4::ZERO], |sun| [sun.place(), sun.color]) })
     }
 
+    pub fn sun(&self) -> [Vec4; 2] {
+        self.sun
+    }
+
+    pub fn meshes(&self) -> &[Geometry] {
+        &self.meshes
+    }
+
     /// Its draws for a view. Reflections leave out the procedural sun's disc, since the light gives its own highlight.
     pub fn calls(&self, context: &mut Context, view: &View, keywords: Keywords, is_reflected: bool) -> Vec<Call> {
         let radius = REACH * view.far.abs().max(1.0);

@@ -45,6 +45,11 @@ impl NotFinite {
         places.into_iter().find(|&span| is_authored(sources, span)).unwrap_or(self.span)
     }
 
+    /// Its pixel, if that is one of the picture's.
+    pub fn picture_pixel(&self) -> Option<[u32; 2]> {
+        self.pixel.filter(|_| !matches!(self.draw.purpose, Purpose::RenderTexture | Purpose::ShadowMap))
+    }
+
     pub fn to_diagnostic(&self, sources: &SourceMap) -> Diagnostic {
         let (blamed, what) =
             (self.blamed(sources), if self.value.numbers().any(f64::is_nan) { "a NaN" } else { "an infinity" });
@@ -65,7 +70,7 @@ impl NotFinite {
         diagnostic.notes.extend(is_told.then(|| (self.span, format!("{subject} is {}", self.value))));
         let calls = self.calls.iter().filter(|&&(span, _)| span != blamed && is_authored(sources, span));
         diagnostic.notes.extend(calls.map(|(span, function)| (*span, format!("`{function}` is called here"))));
-        match self.pixel.filter(|_| !matches!(self.draw.purpose, Purpose::RenderTexture | Purpose::ShadowMap)) {
+        match self.picture_pixel() {
             Some([x, y]) => {
                 diagnostic.hint(format!("`--pixel {x},{y}` shows every value on the way, in draw {}", self.draw.number))
             }

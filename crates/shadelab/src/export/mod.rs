@@ -277,7 +277,7 @@ impl ExportedPass {
     }
 }
 
-fn extend(object: &mut Map<String, Value>, fields: Value) {
+pub(crate) fn extend(object: &mut Map<String, Value>, fields: Value) {
     if let Value::Object(fields) = fields {
         object.extend(fields);
     }
@@ -302,7 +302,7 @@ pub(crate) fn number(number: f32) -> Value {
     json!((number + 0.0).to_string().parse::<f64>().ok())
 }
 
-fn numbers(all: &[f32]) -> Value {
+pub(crate) fn numbers(all: &[f32]) -> Value {
     all.iter().copied().map(number).collect()
 }
 

@@ -63,16 +63,9 @@ impl Job<'_> {
 }
 
 fn texture(value: &TextureValue) -> Json {
-    let paths = match &value.source {
-        TextureSource::File(path) => std::slice::from_ref(path),
-        TextureSource::Cube(paths) => paths,
-        TextureSource::Array(paths) | TextureSource::Volume(paths) => paths,
-        TextureSource::CubeArray(cubes) => cubes.as_flattened(),
-        TextureSource::Default | TextureSource::RenderTexture(_) | TextureSource::Memory(_) => &[],
-    };
     json!({
         "is_set": value.source != TextureSource::Default,
-        "files": Vec::from_iter(paths.iter().map(|path| path.to_string_lossy())),
+        "files": Vec::from_iter(value.source.paths().iter().map(|path| path.to_string_lossy())),
         "tiling": numbers(&value.tiling),
         "offset": numbers(&value.offset),
         "sampler": sampler(value.sampler()),
