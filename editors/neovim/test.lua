@@ -1,5 +1,6 @@
 -- Drives `shadelab lsp` through Neovim's own client, set up as docs/editors.md says.
--- Run it from the repository's root, with shadelab on the PATH: nvim --clean -l editors/neovim/test.lua
+-- Run it on Linux from the repository's root, with shadelab on the PATH:
+-- nvim --clean -l editors/neovim/test.lua
 
 local PATIENCE = 60000
 
@@ -209,7 +210,7 @@ test("memory does not grow with edits", function()
   local function kilobytes()
     local sum = 0
     for _, child in ipairs(vim.api.nvim_get_proc_children(vim.fn.getpid())) do
-      sum = sum + tonumber(vim.fn.system({ "ps", "-o", "rss=", "-p", tostring(child) }))
+      sum = sum + tonumber(table.concat(vim.fn.readfile("/proc/" .. child .. "/status")):match("VmRSS:%s*(%d+)"))
     end
     return sum
   end

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
+use shadelab_hlsl::Mark;
 use shadelab_hlsl::editing::{Declared, DeclaredKind, outline};
-use shadelab_hlsl::{Mark, Unit};
 use shadelab_shaderlab::{Pass, PassKind};
 use shadelab_source::Span;
 
@@ -30,14 +30,18 @@ impl Entry {
     }
 }
 
-fn merge(entries: &mut Vec<Entry>, more: Vec<Entry>) {
-    for entry in more {
-        match entries.iter_mut().find(|own| own.name_range == entry.name_range && own.name == entry.name) {
-            Some(own) => merge(&mut own.children, entry.children),
-            None => entries.push(entry),
+/// In order, with one entry for those that have the same name in the same place.
+fn merged(mut entries: Vec<Entry>) -> Vec<Entry> {
+    entries.sort_by(|a, b| (a.name_range.start, &a.name).cmp(&(b.name_range.start, &b.name)));
+    entries.dedup_by(|next, kept| {
+        let is_same = (&next.name_range, &next.name) == (&kept.name_range, &kept.name);
+        if is_same {
+            next.children.append(&mut kept.children);
+            kept.children = merged(std::mem::take(&mut next.children));
         }
-    }
-    entries.sort_by_key(|entry| entry.name_range.start);
+        is_same
+    });
+    entries
 }
 
 /// The semicolon or brace that ends the declaration of a name.
@@ -115,14 +119,12 @@ impl Snapshot<'_> {
             .filter(|line| line[0].starts_line && line[0].is(Mark::Hash) && &*line[1].text == "define");
         let names = defines.map(|line| line[2]).filter(|name| name.is_word() && !name.starts_line);
         let range = |span| code.file.range(span);
-        let mut all = names
+        let mut all: Vec<_> = names
             .map(|name| Entry::new(&name.text, Kind::Macro, range(name.span), range(name.span), Vec::new()))
             .collect();
-        let [one, mut every] = [(); 2].map(|()| Unit::new(tokens.into()));
-        every.take_all_branches();
-        for unit in [one, every] {
-            merge(&mut all, entries(code, outline(&self.preprocess(&lens, code, unit, &[])?.tokens), false));
+        for unit in [code.copy(), code.every_branch()] {
+            all.extend(entries(code, outline(&self.preprocess(&lens, code, unit, &[])?.tokens), false));
         }
-        Some(all)
+        Some(merged(all))
     }
 }

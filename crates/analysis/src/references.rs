@@ -11,8 +11,8 @@ use crate::snapshot::Snapshot;
 use crate::view::View;
 use crate::{Description, Kind, Place};
 
-/// How many variants are compiled for the uses in one file. Those that are left are told by their names.
-const MAX_VIEWS: usize = 32;
+/// How many variants are compiled for the uses in one block or include. For the rest, all its branches are read at once.
+const MAX_VIEWS: usize = 8;
 /// How many shaders are tried for one that reads a file.
 const MAX_HOSTS: usize = 4;
 
@@ -70,42 +70,52 @@ impl Snapshot<'_> {
 
     /// `is_own` says that the target was found in this shader.
     fn uses(&self, path: &Path, name: &str, target: &Description, is_own: bool) -> Vec<Place> {
-        let Some(file) = (path == self.file.path).then(|| self.file.clone()).or_else(|| Some(self.code(path, 0)?.file))
-        else {
+        let is_root = path == self.file.path;
+        let Some(file) = is_root.then(|| self.file.clone()).or_else(|| Some(self.code(path, 0)?.file)) else {
             return Vec::new();
         };
-        let mut views = Vec::new();
+        let by_name = is_own && is_known_by_name(target.kind);
         let is_target = |found: Description| {
-            let by_name = is_own && is_known_by_name(found.kind) && is_known_by_name(target.kind);
-            found.name == target.name && (by_name || found.place == target.place)
+            found.name == target.name && ((by_name && is_known_by_name(found.kind)) || found.place == target.place)
         };
-        let is_use = |&at: &usize| {
-            let Some(code) = self.code(path, at) else {
-                return self.describe_shaderlab(at).is_some_and(|(found, _)| is_target(found));
+        let starts = file.text.match_indices(name).map(|(at, _)| at);
+        let words = starts.filter(|&at| word_at(&file.text, at).len() == name.len());
+        let words: Vec<_> = words.map(|at| (is_root.then(|| self.block_at(at)).flatten(), at)).collect();
+        let mut found = Vec::new();
+        for group in words.chunk_by(|a, b| a.0 == b.0) {
+            let ((block, first), offsets) = (group[0], group.iter().map(|&(_, at)| at));
+            if !by_name && block.zip(target.place.as_ref()).is_some_and(|(block, place)| !self.sees(block, place)) {
+                continue;
+            }
+            let Some(code) = self.code(path, first) else {
+                found.extend(offsets.filter(|&at| self.describe_shaderlab(at).is_some_and(|(own, _)| is_target(own))));
+                continue;
             };
-            let cursor = Cursor::new(&code, at);
-            !cursor.is_in_text
-                && (target.kind == Kind::Macro || self.find_in(&mut views, &cursor).is_some_and(is_target))
-        };
-        let words =
-            file.text.match_indices(name).map(|(at, _)| at).filter(|&at| word_at(&file.text, at).len() == name.len());
-        words.filter(is_use).map(|at| Place { file: file.clone(), range: at..at + name.len() }).collect()
+            let mut views = Vec::new();
+            found.extend(offsets.filter(|&at| {
+                let cursor = Cursor::new(&code, at);
+                !cursor.is_in_text
+                    && (target.kind == Kind::Macro || self.find_in(&mut views, &cursor).is_some_and(is_target))
+            }));
+        }
+        found.into_iter().map(|at| Place { file: file.clone(), range: at..at + name.len() }).collect()
     }
 
     /// What a word means in one of `views`, or else in a new one.
     fn find_in<'a>(&'a self, views: &mut Vec<View<'a>>, cursor: &Cursor) -> Option<Description> {
-        let mut known = views.iter().position(|view| view.compiles(cursor.start));
-        if known.is_none() && views.len() < MAX_VIEWS {
+        // The words of a directive, and a macro's unused arguments, are in no variant's tokens.
+        if views.len() <= MAX_VIEWS && !views.iter().any(|view| view.compiles(cursor.start)) {
             let (lens, _) = self.reach(cursor.code, cursor.cut(), &[])?;
-            known =
-                views.iter().position(|view| view.lens == lens && !cursor.directive.is_empty()).or(Some(views.len()));
-            views.extend((known == Some(views.len())).then(|| self.whole_view(cursor.code, lens)).flatten());
+            if views.iter().all(|view| view.lens != lens) {
+                let unit = if views.len() < MAX_VIEWS { cursor.code.copy() } else { cursor.code.every_branch() };
+                views.extend(self.view_with(cursor.code, unit, lens));
+            }
         }
-        let view = known.and_then(|index| views.get(index)).or(views.first())?;
-        let global = || view.named(cursor.text()).filter(|_| cursor.owner().is_none());
-        let is_type = || global().filter(|found| found.kind == Kind::Type);
+        let view = views.iter().find(|view| view.compiles(cursor.start));
+        let global = || view.or(views.last()).filter(|_| cursor.owner().is_none())?.named(cursor.text());
+        let as_type = || global().filter(|found| found.kind == Kind::Type);
         // The checker has not seen what follows an error in its statement.
-        let in_scope = || self.view_at(cursor).filter(|_| view.compiles(cursor.start))?.named(cursor.text());
-        view.mentioned(cursor).or_else(is_type).or_else(|| view.compiles(cursor.start).then(in_scope)?).or_else(global)
+        let in_scope = || view.and_then(|_| self.view_at(cursor))?.named(cursor.text());
+        views.iter().find_map(|view| view.mentioned(cursor)).or_else(as_type).or_else(in_scope).or_else(global)
     }
 }

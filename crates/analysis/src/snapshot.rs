@@ -35,6 +35,19 @@ pub struct Code {
     block: Option<CodeBlock>,
 }
 
+impl Code {
+    pub fn copy(&self) -> Unit {
+        Unit::new(self.unit.tokens().into())
+    }
+
+    /// With its branches one after the other, as if it had no conditionals.
+    pub fn every_branch(&self) -> Unit {
+        let mut unit = self.copy();
+        unit.take_all_branches();
+        unit
+    }
+}
+
 /// One stage of one variant of one pass.
 #[derive(Clone, PartialEq, Debug)]
 pub struct Lens {
@@ -111,13 +124,22 @@ impl<'a> Snapshot<'a> {
     /// The Cg/HLSL that holds an offset. There is none in ShaderLab, nor in an include with no token.
     pub fn code(&self, path: &Path, offset: usize) -> Option<Code> {
         if path == self.file.path {
-            let at = self.file.span(offset..offset).start;
-            let block = self.blocks.iter().find(|block| block.span.start < at && at <= block.span.end);
-            return block.map(|&block| self.block(block));
+            return self.block_at(offset).map(|block| self.block(block));
         }
         let unit = self.compiler.included_unit(path)?;
         let file = self.compiler.sources.file(unit.tokens().first()?.span)?;
         Some(Code { span: file.span(0..file.text.len()), file, unit, block: None })
+    }
+
+    /// Whether what is declared at a place can be seen from a block.
+    pub fn sees(&self, block: CodeBlock, place: &Place) -> bool {
+        let declaring = self.block_at(place.range.start).filter(|_| place.file.path == self.file.path);
+        declaring.is_none_or(|other| self.passes.iter().any(|(pass, _)| uses(pass, block) && uses(pass, other)))
+    }
+
+    pub fn block_at(&self, offset: usize) -> Option<CodeBlock> {
+        let at = self.file.span(offset..offset).start;
+        self.blocks.iter().copied().find(|block| block.span.start < at && at <= block.span.end)
     }
 
     /// Whether some variant includes a file.

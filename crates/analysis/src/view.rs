@@ -32,7 +32,12 @@ impl Snapshot<'_> {
     }
 
     pub fn whole_view(&self, code: &Code, lens: Lens) -> Option<View<'_>> {
-        let text = self.preprocess(&lens, code, Unit::new(code.unit.tokens().into()), &[])?;
+        self.view_with(code, code.copy(), lens)
+    }
+
+    /// Of the whole program, with `unit` in the place of some of its code.
+    pub fn view_with(&self, code: &Code, unit: Unit, lens: Lens) -> Option<View<'_>> {
+        let text = self.preprocess(&lens, code, unit, &[])?;
         let starts = text.tokens.iter().map(|token| token.span.start);
         let mut compiled: Vec<_> = starts.filter(|start| (code.span.start..code.span.end).contains(start)).collect();
         compiled.sort_unstable();

@@ -50,11 +50,20 @@ pub struct Watcher {
 #[derive(Default)]
 struct Review {
     due: Option<Depth>,
-    /// The files that the last check read.
+    /// The open files that are seen from its shader, which may be one of them.
+    guests: Vec<PathBuf>,
+    /// The files whose changes call for another check.
     read: BTreeSet<PathBuf>,
     problems: Vec<Problem>,
     /// Of the variants that had findings.
     keywords: Vec<Vec<Symbol>>,
+}
+
+impl Review {
+    /// Those that it has problems in.
+    fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.problems.iter().map(|problem| problem.place.file.path.clone())
+    }
 }
 
 /// Where the part of `new` ends that differs from `old`.
@@ -96,50 +105,58 @@ impl Watcher {
         self.has_changed.then_some(Depth::Quick).or_else(|| self.reviews.values().filter_map(|review| review.due).min())
     }
 
-    /// Checks one shader, and gives all the problems of each file that this bears on.
+    /// Checks one shader at most, and gives all the problems of each file that this bears on.
     pub fn step(&mut self) -> BTreeMap<PathBuf, Vec<Problem>> {
-        let Self { workspace: Workspace { pool, state }, interruption, reviews, edit, has_changed } = self;
-        let (state, was_changed, mut touched) = (&mut *state, std::mem::take(has_changed), BTreeSet::new());
-        pool.install(|| {
-            let state: &mut State = state;
-            let is_checked = |path: &&PathBuf| !path.starts_with(LIBRARY_FOLDER) && extension(path) != "compute";
-            let hosts: BTreeMap<_, _> =
-                state.open.keys().filter(is_checked).map(|path| (path, state.host(path))).collect();
-            let files =
-                |review: &Review| review.problems.iter().map(|own| own.place.file.path.clone()).collect::<Vec<_>>();
-            for (_, dropped) in reviews.extract_if(.., |shader, _| !hosts.values().any(|host| host == shader)) {
-                touched.extend(files(&dropped));
-            }
-            for host in hosts.values() {
-                reviews.entry(host.clone()).or_insert_with(|| Review { due: Some(Depth::Quick), ..Review::default() });
-            }
-            let edited = edit.as_ref().and_then(|(path, _)| hosts.get(path));
-            let due = reviews
-                .iter_mut()
-                .filter_map(|(shader, review)| Some((review.due?, Some(shader) != edited, shader, review)));
-            let Some((depth, is_other, shader, review)) = due.min_by_key(|&(depth, is_other, ..)| (depth, is_other))
-            else {
-                return;
-            };
-            if was_changed && depth == Depth::Thorough {
-                return;
-            }
-            // A check that panics is not tried again before the next change.
-            review.due = None;
-            let mut also = review.keywords.clone();
-            also.extend(
-                edit.as_ref().filter(|_| !is_other).and_then(|(path, at)| keywords_at(state, shader, path, *at)),
-            );
-            let checked = check(state, shader, depth, &also, interruption);
-            if interruption.load(Ordering::Relaxed) {
-                review.due = Some(depth);
-                return;
-            }
-            touched.extend(files(review).into_iter().chain(files(&checked)));
-            touched.extend(hosts.iter().filter(|(_, host)| *host == shader).map(|(&path, _)| path.clone()));
-            *review = checked;
-        });
+        let touched = if std::mem::take(&mut self.has_changed) { self.find_hosts() } else { self.check_next() };
         touched.into_iter().map(|path| (path.clone(), self.problems(&path))).collect()
+    }
+
+    /// Keeps a review for each shader that an open file is seen from. Gives the files that lose problems.
+    fn find_hosts(&mut self) -> BTreeSet<PathBuf> {
+        let Workspace { pool, state } = &mut self.workspace;
+        let hosts = pool.install(move || {
+            let checked =
+                state.open.keys().filter(|path| !path.starts_with(LIBRARY_FOLDER) && extension(path) != "compute");
+            checked.map(|path| (path.clone(), state.host(path))).collect::<Vec<_>>()
+        });
+        let mut old = std::mem::take(&mut self.reviews);
+        old.values_mut().for_each(|review| review.guests.clear());
+        for (path, host) in hosts {
+            let review = self.reviews.entry(host).or_insert_with_key(|host| old.remove(host).unwrap_or_default());
+            if review.read.insert(path.clone()) {
+                review.due = Some(Depth::Quick);
+            }
+            review.guests.push(path);
+        }
+        old.values().flat_map(Review::files).collect()
+    }
+
+    /// The shader that is being edited goes first. Gives the files whose problems may have changed.
+    fn check_next(&mut self) -> BTreeSet<PathBuf> {
+        let Self { workspace: Workspace { pool, state }, interruption, reviews, edit, .. } = self;
+        let edit_in = |review: &Review| edit.as_ref().filter(|(path, _)| review.guests.contains(path));
+        let due = reviews.iter_mut().filter(|(_, review)| review.due.is_some());
+        let next = due.min_by_key(|(_, review)| (review.due, edit_in(review).is_none()));
+        // A check that panics is not tried again before the next change.
+        let Some((depth, shader, review)) =
+            next.and_then(|(shader, review)| Some((review.due.take()?, shader, review)))
+        else {
+            return BTreeSet::new();
+        };
+        let (edit, mut also, flag) = (edit_in(review), review.keywords.clone(), &*interruption);
+        let mut checked = pool.install(move || {
+            also.extend(edit.and_then(|(path, offset)| keywords_at(state, shader, path, *offset)));
+            check(state, shader, depth, &also, flag)
+        });
+        if interruption.load(Ordering::Relaxed) {
+            review.due = Some(depth);
+            return BTreeSet::new();
+        }
+        // An include may be read only by variants that were not checked this time.
+        checked.read.extend(review.guests.iter().cloned());
+        let touched = review.files().chain(checked.files()).chain(review.guests.iter().cloned()).collect();
+        *review = Review { guests: std::mem::take(&mut review.guests), ..checked };
+        touched
     }
 
     /// Each once, from all shaders. Those found in a text that has been edited since would be out of place.
@@ -189,7 +206,13 @@ fn check(state: &State, shader: &Path, depth: Depth, also: &[Vec<Symbol>], inter
     };
     let problems =
         checked.findings.into_iter().flat_map(|finding| problems(finding, shader, &compiler.sources, &top)).collect();
-    Review { due: (depth == Depth::Quick).then_some(Depth::Thorough), read: buffers.take_paths(), problems, keywords }
+    Review {
+        due: (depth == Depth::Quick).then_some(Depth::Thorough),
+        guests: Vec::new(),
+        read: buffers.take_paths(),
+        problems,
+        keywords,
+    }
 }
 
 /// A finding at its place, and for an error in an include also at the shader's `#include`.

@@ -122,13 +122,15 @@ fn signature_help(workspace: &mut Workspace, document: &Document, offset: usize)
 
 fn symbols(entries: &[Entry], document: &Document) -> Value {
     let symbol = |entry: &Entry| {
-        json!({
+        let mut symbol = json!({
             "name": entry.name,
             "kind": kinds(entry.kind).1,
             "range": document.range(&entry.range),
             "selectionRange": document.range(&entry.name_range),
-            "children": symbols(&entry.children, document),
-        })
+        });
+        // The macro would copy them at each level.
+        symbol["children"] = symbols(&entry.children, document);
+        symbol
     };
     entries.iter().map(symbol).collect()
 }

@@ -7,6 +7,7 @@ mod diagnostics;
 mod files;
 mod lines;
 
+use std::collections::VecDeque;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -68,10 +69,16 @@ pub fn serve(
         });
         send(Request::new(0.into(), "client/registerCapability".into(), json!({ "registrations": [watch] })).into())?;
     }
-    for message in &connection.receiver {
+    let (mut waiting, mut is_shut_down) = (VecDeque::new(), false);
+    while let Some(message) = waiting.pop_front().or_else(|| connection.receiver.recv().ok()) {
+        waiting.extend(connection.receiver.try_iter());
         match message {
-            Message::Request(request) if connection.handle_shutdown(&request).map_err(io::Error::other)? => {
-                return Ok(());
+            Message::Request(request) if request.method == "shutdown" => {
+                is_shut_down = true;
+                send(Response::new_ok(request.id, ()).into())?;
+            }
+            Message::Request(request) if waiting.iter().any(|later| cancels(later, &request)) => {
+                send(Response::new_err(request.id, ErrorCode::RequestCanceled as i32, "cancelled".into()).into())?;
             }
             Message::Request(request) => send(server.respond(request).into())?,
             Message::Notification(notification) if notification.method == "exit" => break,
@@ -81,7 +88,12 @@ pub fn serve(
             Message::Response(_) => {}
         }
     }
-    Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the editor left without a `shutdown` request"))
+    let left = || io::Error::new(io::ErrorKind::UnexpectedEof, "the editor left without a `shutdown` request");
+    is_shut_down.then_some(()).ok_or_else(left)
+}
+
+fn cancels(message: &Message, request: &Request) -> bool {
+    matches!(message, Message::Notification(own) if own.method == "$/cancelRequest" && own.params["id"] == json!(request.id))
 }
 
 fn greeting() -> Value {

@@ -104,6 +104,13 @@ fn references_tell_namesakes_apart_under_every_keyword() {
 }
 
 #[test]
+fn references_are_found_in_more_branches_than_variants_are_compiled_for() {
+    let branch = |n| format!("#pragma shader_feature K{n}\n#if K{n}\nclip(i.uv + s.uv);\n#endif\n");
+    let body: String = (0..20).map(branch).chain(["clip(i.u$v);".into()]).collect();
+    assert_eq!(references(&[(SHADER, &fragment("struct S { float uv; }; static S s;", &body))]).len(), 22);
+}
+
+#[test]
 fn a_property_is_one_name_in_every_pass() {
     let text = "Shader \"A\" { Properties {\n_C$ull (\"_Cull\", Int) = 0\n} SubShader {\nCull [_Cull]
         Pass { CGPROGRAM\nint _Cull;\nENDCG } Pass { CGPROGRAM\nfloat _Cull;\nvoid f(bool _Cull) {}\nENDCG } } }";

@@ -65,6 +65,16 @@ fn an_include_is_checked_in_a_shader_that_uses_it() {
 }
 
 #[test]
+fn an_include_of_one_variant_is_checked_after_edits_elsewhere() {
+    let host = |body| fragment("#pragma shader_feature K\n#if K\n#include \"lib.cginc\"\n#endif", body);
+    let (include, mut screen) = ("/work/lib.cginc", Screen::new(&[("/work/lib.cginc", "")]));
+    for change in [text(SHADER, &host("")), text(include, "float a;"), text(SHADER, &host("clip(1);"))] {
+        assert_eq!(screen.after(change, Depth::Quick), [""; 0]);
+    }
+    assert_eq!(screen.after(text(include, "float a = b;"), Depth::Quick).last().unwrap(), "lib.cginc: float a = «b»;");
+}
+
+#[test]
 fn an_include_that_was_empty_finds_its_shader() {
     let (host, include) = (fragment("#include \"lib.cginc\"", ""), "/work/lib.cginc");
     let mut screen = Screen::new(&[(SHADER, &host), (include, "")]);
@@ -86,7 +96,7 @@ fn an_interrupted_check_reports_nothing_and_stays_due() {
     let mut watcher = Watcher::new(workspace(&[]));
     watcher.apply(text(SHADER, &fragment("", "")));
     watcher.interruption().store(true, Ordering::SeqCst);
-    assert!(watcher.step().is_empty());
+    assert!((0..3).all(|_| watcher.step().is_empty()));
     assert_eq!(watcher.due(), Some(Depth::Quick));
     watcher.interruption().store(false, Ordering::SeqCst);
     assert_eq!(watcher.step().into_values().map(|problems| problems.len()).collect::<Vec<_>>(), [0]);
