@@ -137,7 +137,7 @@ impl CpuDevice {
         let Some(attachments) = Attachments::open(level, pass, &draws, targets) else {
             return Ok(vec![Statistics::default(); draws.len()]);
         };
-        let (mut rasterizer, mut stream) = (Rasterizer::new(level, attachments, &draws), Stream::new(&sources));
+        let (mut rasterizer, mut stream) = (Rasterizer::new(attachments, &draws), Stream::new(&sources));
         loop {
             let wave = stream.next_wave()?;
             rasterizer.draw(&wave, stream.is_done())?;

@@ -27,6 +27,8 @@ pub enum Executor {
     /// Machine code where the processor has AVX2 and the system allows it; else the interpreter.
     #[default]
     Jit,
+    /// The same, with no AVX-512.
+    JitAvx2,
     Interpreter,
     /// The interpreter, with only the instructions that every processor of its family has.
     Baseline,
@@ -47,11 +49,16 @@ impl Default for CpuOptions {
 
 impl CpuOptions {
     fn level(self) -> Level {
-        if self.executor == Executor::Baseline { Level::baseline() } else { Level::new() }
+        match self.executor {
+            Executor::Baseline => Level::baseline(),
+            #[cfg(target_arch = "x86_64")]
+            Executor::JitAvx2 => Level::new().as_avx2().map_or(Level::new(), Level::Avx2),
+            _ => Level::new(),
+        }
     }
 
     fn uses_jit(self) -> bool {
-        self.executor == Executor::Jit
+        matches!(self.executor, Executor::Jit | Executor::JitAvx2)
     }
 
     /// Whether shaders will run as machine code here.

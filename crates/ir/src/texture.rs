@@ -13,8 +13,10 @@ pub enum Dimension {
     D2MultisampledArray,
 }
 
+// Samplers ask these in their inner loops.
 impl Dimension {
     /// The coordinates that are filtered along, and so have gradients and offsets.
+    #[inline]
     pub fn axes(self) -> usize {
         match self {
             Self::D1 | Self::D1Array => 1,
@@ -23,19 +25,23 @@ impl Dimension {
         }
     }
 
+    #[inline]
     pub fn is_array(self) -> bool {
         matches!(self, Self::D1Array | Self::D2Array | Self::CubeArray | Self::D2MultisampledArray)
     }
 
+    #[inline]
     pub fn is_cube(self) -> bool {
         matches!(self, Self::Cube | Self::CubeArray)
     }
 
+    #[inline]
     pub fn is_multisampled(self) -> bool {
         matches!(self, Self::D2Multisampled | Self::D2MultisampledArray)
     }
 
     /// The axes and the array layer.
+    #[inline]
     pub fn coordinates(self) -> usize {
         self.axes() + usize::from(self.is_array())
     }
@@ -77,10 +83,12 @@ pub struct TextureAccess {
 }
 
 impl TextureAccess {
+    #[inline]
     pub const fn new(op: TextureOp, dimension: Dimension) -> Self {
         Self { op, dimension, compare: false, offset: false }
     }
 
+    #[inline]
     pub fn takes_sampler(self) -> bool {
         !matches!(self.op, TextureOp::Load | TextureOp::Size)
     }

@@ -34,6 +34,9 @@ struct Arguments {
     /// Leave out the columns of the interpreter and of one thread
     #[arg(long)]
     brief: bool,
+    /// Do without AVX-512
+    #[arg(long)]
+    avx2: bool,
     /// Keep the scenes and their pictures in this folder
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
@@ -77,7 +80,8 @@ impl Bench {
 
     fn cold(&self, input: &Path) -> Run {
         let run = Run::cold(input);
-        Run { threads: self.arguments.threads.unwrap_or(run.threads), ..run }
+        let device = if self.arguments.avx2 { Device::JitAvx2 } else { Device::Jit };
+        Run { device, threads: self.arguments.threads.unwrap_or(run.threads), ..run }
     }
 
     fn frames(&self, input: &Path) -> Run {

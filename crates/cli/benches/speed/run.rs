@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use shadelab::scene::Projection;
-use shadelab::{CpuOptions, Diagnostics, Disk, Executor, Options, Overrides, Session};
+use shadelab::{Backend, wgpu, GpuOptions, CpuOptions, Diagnostics, Disk, Executor, Options, Overrides, Session};
 
 use crate::median;
 
@@ -20,6 +20,7 @@ const VARIABLE: &str = "SPEED_RUN";
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Device {
     Jit,
+    JitAvx2,
     Interpreter,
     /// A Vulkan driver's manifest, and the folder of its shader cache if it may have one.
     Peer {
@@ -90,6 +91,7 @@ impl Run {
         if let Device::Peer { driver, cache } = &self.device {
             // Older Vulkan loaders know only the second name.
             command.envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, driver)));
+            command.env("WGPU_BACKEND", "vulkan").env_remove("WGPU_ADAPTER_NAME");
             command.env("LP_NUM_THREADS", self.threads.to_string());
             command.env("MESA_SHADER_CACHE_DISABLE", cache.is_none().to_string());
             command.envs(cache.iter().map(|folder| ("MESA_SHADER_CACHE_DIR", OsString::from(folder))));
@@ -112,18 +114,19 @@ impl Run {
         }
     }
 
-    fn options(&self) -> Option<Options> {
-        let executor = match self.device {
-            Device::Jit => Executor::Jit,
-            Device::Interpreter => Executor::Interpreter,
-            Device::Peer { .. } => return None,
+    fn options(&self) -> Options {
+        let (backend, executor) = match self.device {
+            Device::Jit => (Backend::Cpu, Executor::Jit),
+            Device::JitAvx2 => (Backend::Cpu, Executor::JitAvx2),
+            Device::Interpreter => (Backend::Cpu, Executor::Interpreter),
+            Device::Peer { .. } => (Backend::Gpu(GpuOptions { create_shader, ..GpuOptions::default() }), Executor::Jit),
         };
         let cpu = CpuOptions { executor, ..CpuOptions::default() };
-        Some(Options { cpu, threads: Some(self.threads), ..Options::default() })
+        Options { backend, cpu, threads: Some(self.threads), ..Options::default() }
     }
 
     fn draw(&self, diagnostics: &mut Diagnostics) -> Option<Figures> {
-        let session = Session::new(Arc::new(Disk), self.options()?).expect("threads start");
+        let session = Session::new(Arc::new(Disk), self.options()).expect("the device opens");
         let overrides = Overrides { size: Some(self.size), demo_textures: self.close_up, ..Overrides::default() };
         let mut scene = session.open(&self.input, &overrides, diagnostics)?;
         if let (true, Some(_), Projection::Perspective { fov }) =
@@ -145,6 +148,13 @@ impl Run {
         }
         Some(Figures { frame: median(times), whole: 0.0, peak_memory: peak_megabytes().unwrap_or(0.0) })
     }
+}
+
+/// wgpu's bounds checks and loop counters would slow the peer for the sake of wgpu's own safety.
+#[allow(unsafe_code, reason = "a fair comparison")]
+fn create_shader(device: &wgpu::Device, descriptor: wgpu::ShaderModuleDescriptor) -> wgpu::ShaderModule {
+    // SAFETY: the driver runs in this child process alone, on shaders that the CPU device has just drawn to their end.
+    unsafe { device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) }
 }
 
 fn processor_seconds() -> f64 {

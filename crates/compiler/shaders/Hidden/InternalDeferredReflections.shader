@@ -31,7 +31,7 @@ Shader "Hidden/Internal-DeferredReflections" {
             }
 
             half4 addReflection(unity_v2f_deferred pixel) : SV_Target {
-                Lit lit = readPixel(pixel);
+                Lit lit = withSurface(locatePixel(pixel));
                 lit.lamp.dir = lit.surface.normalWorld; // it is black, but must point somewhere
                 Unity_GlossyEnvironmentData lookup = UnityGlossyEnvironmentSetup(
                     lit.surface.smoothness, lit.toEye, lit.surface.normalWorld, lit.surface.specularColor);

@@ -16,7 +16,13 @@ Shader "Hidden/Internal-DeferredShading" {
             #pragma multi_compile _ UNITY_HDR_ON
             #include "shadelab/builtin/DeferredPass.cginc"
 
-            half4 addLight(unity_v2f_deferred pixel) : SV_Target { return encodeLight(shade(readPixel(pixel), 0)); }
+            half4 addLight(unity_v2f_deferred pixel) : SV_Target {
+                Lit lit = locatePixel(pixel);
+                // Most of the rectangle round a light is out of its reach.
+                half4 light = half4(0, 0, 0, 1);
+                [branch] if (any(lit.lamp.color)) light = shade(withSurface(lit), 0);
+                return encodeLight(light);
+            }
             ENDCG
         }
 

@@ -65,14 +65,11 @@ fn run_steps<S: Simd>(simd: S, job: &Job, frame: &mut [Lanes], count: usize, ste
                     // A loop's counter is the same in every lane.
                     frame[target.at(vector)] = match index.simd_eq(index[0]).all_true() {
                         true => Lanes::splat(table[index[0] as usize]),
-                        false => Lanes(index.to_array().map(|index| table[index as usize])),
+                        false => Lanes::of::<S>(gather(table, index)),
                     };
                 }
             }
-            Step::Texture(ref step) => {
-                let sampler = job.samplers.get(step.sampler).copied().unwrap_or_default();
-                job.textures[step.texture].read(job.level, step, sampler, frame, count);
-            }
+            Step::Texture(ref step) => job.read(step, frame, count),
             Step::Trace(ref step) => job.tell(step, frame, count),
             Step::Skip { mask, end } if !View::new(cells, mask).any(simd, count) => at = end,
             Step::Repeat { mask, start, cost, .. } if View::new(cells, mask).any(simd, count) => {

@@ -1,10 +1,11 @@
 //! Turns a program into steps, and gives each value a place in the frame that it shares with others in turn.
 
 use rustc_hash::FxHashMap;
+use shadelab_ir::TextureAccess;
 use shadelab_ir::scalar::{self, Op, Program, Rate, Value};
 
 use super::schedule::schedule;
-use super::{Kernel, Operand, Resources, Step, TextureStep, TraceStep};
+use super::{Kernel, Operand, PLANS, Resources, Step, TextureStep, TraceStep};
 
 /// About how many primitives take as long as a step that is a call.
 const CALL_COST: i32 = 40;
@@ -16,9 +17,12 @@ pub fn lay_out(program: &Program, resources: &dyn Resources, width: usize) -> Ke
         broadcast: FxHashMap::default(),
         tables: FxHashMap::default(),
         numbers: program.values.len(),
+        readers: FxHashMap::default(),
+        planned: Vec::new(),
     };
     for (value, instruction) in program.values.iter() {
         match instruction.op {
+            Op::Texture(read) => *lowering.readers.entry((read.access, &instruction.operands)).or_default() += 1,
             Op::Live => lowering.kernel.live = lowering.operand(value),
             Op::Input(input) => {
                 let (operand, inputs) = (lowering.operand(value), &mut lowering.kernel.inputs);
@@ -41,13 +45,19 @@ struct Lowering<'a> {
     broadcast: FxHashMap<Value, u32>,
     tables: FxHashMap<&'a [Value], usize>,
     numbers: usize,
+    /// How many textures are read at each place, and the places of such reads since the last branch.
+    readers: FxHashMap<Place<'a>, usize>,
+    planned: Vec<Place<'a>>,
 }
+
+/// How and where a texture is read.
+type Place<'a> = (TextureAccess, &'a [Value]);
 
 fn numbered(number: usize) -> Operand {
     Operand { offset: number as u32, varies: true, is_last_use: false }
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
     fn operand(&mut self, value: Value) -> Operand {
         if self.program.rate(value) == Rate::Varying {
             return numbered(value.index());
@@ -65,6 +75,9 @@ impl Lowering<'_> {
         // The `Skip` step of each open stretch, with what a loop carries.
         let mut open = Vec::new();
         for step in schedule(program) {
+            if !matches!(step, scalar::Step::Compute(_)) {
+                self.planned.clear();
+            }
             let (mask, carried, span) = match step {
                 scalar::Step::Compute(value) => {
                     self.compute(value, resources, &mut texture_steps);
@@ -122,7 +135,10 @@ impl Lowering<'_> {
             }
             Op::Texture(read) => {
                 texture_steps.insert(value, self.kernel.steps.len());
+                let (plan, follows) = self.plan((read.access, sources));
                 Step::Texture(Box::new(TextureStep {
+                    plan,
+                    follows,
                     access: read.access,
                     texture: resources.texture(read.texture),
                     sampler: if read.access.takes_sampler() { resources.sampler(read.sampler) } else { usize::MAX },
@@ -144,6 +160,18 @@ impl Lowering<'_> {
             op => unreachable!("{op:?} is not computed"),
         };
         self.kernel.steps.push(step);
+    }
+
+    /// The plan for a read, and whether an earlier read has left its own there. Those that share take turns.
+    fn plan(&mut self, place: Place<'a>) -> (usize, bool) {
+        const SHARED: usize = PLANS - 1;
+        if self.readers[&place] == 1 {
+            return (0, false);
+        }
+        let earlier = (self.planned.len().saturating_sub(SHARED)..self.planned.len()).find(|&at| self.planned[at] == place);
+        let turn = earlier.unwrap_or(self.planned.len());
+        self.planned.extend(earlier.is_none().then_some(place));
+        (1 + turn % SHARED, earlier.is_some())
     }
 
     /// Sets all of a loop's carried values at once, each from its operand number `which`.
@@ -220,6 +248,11 @@ fn allocate(kernel: &mut Kernel, numbers: usize) {
     let mut expiring = vec![Vec::new(); kernel.steps.len()];
     // An unused operand is vector 0, so there must be one.
     let (width, mut length) = (kernel.width as u32, kernel.broadcast.len().max(1) as u32);
+    // Each input has a spare vector after it, which writing a batch's last quads may spill into.
+    for _ in kernel.inputs.iter().flatten() {
+        free.push(length);
+        length += width + 1;
+    }
     let mut place = |operand: &mut Operand, free: &mut Vec<u32>, expiring: &mut [Vec<u32>]| {
         let number = operand.offset as usize;
         operand.offset = *offsets[number].get_or_insert_with(|| {

@@ -17,14 +17,28 @@ use shadelab_ir::scalar::{Primitive, Program, Uniform, Value};
 use shadelab_source::{Code, Diagnostic, Span};
 
 use self::trace::{Audience, TraceStep};
-use crate::simd::Lanes;
-use crate::texture::SampledTexture;
+use crate::simd::{LANES, Lanes, QUAD, QUADS, Simd, with_simd};
+use crate::texture::{Plan, SampledTexture};
 
 /// The most vectors in a batch. The interpreter takes this many, to spread the cost of decoding a step.
-pub const MAX_WIDTH: usize = 16;
+pub const MAX_WIDTH: usize = 8;
+
+/// A frame ends with room for the plans of this many texture reads. The first is for reads that share nothing.
+const PLANS: usize = 4;
+const PLAN_LENGTH: usize = size_of::<Plan>() / size_of::<Lanes>();
 
 /// How many primitives' time the loops of one batch may take before they count as endless.
 const FUEL: i64 = 1 << 27;
+
+/// The mask of each number of quads.
+static FIRST_QUADS: [Lanes; QUADS + 1] = {
+    let (mut masks, mut at) = ([Lanes([0; LANES]); QUADS + 1], 0);
+    while at < masks.len() * LANES {
+        masks[at / LANES].0[at % LANES] = if at % LANES / QUAD < at / LANES { u32::MAX } else { 0 };
+        at += 1;
+    }
+    masks
+};
 
 /// A place in the frame.
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
@@ -45,6 +59,12 @@ impl Operand {
     #[inline(always)]
     pub fn at(self, vector: usize) -> usize {
         self.offset as usize + if self.varies { vector } else { 0 }
+    }
+
+    /// The place of one of the batch's quads, in words.
+    #[inline(always)]
+    pub fn word(self, quad: usize) -> usize {
+        self.offset as usize * LANES + if self.varies { quad * QUAD } else { 0 }
     }
 }
 
@@ -86,6 +106,9 @@ pub struct TextureStep {
     pub access: TextureAccess,
     texture: usize,
     sampler: usize,
+    /// Which of the frame's plans it uses, and whether the last read that did had the same operands.
+    plan: usize,
+    follows: bool,
     pub mask: Operand,
     pub operands: Vec<Operand>,
     pub results: [Option<Operand>; 4],
@@ -101,7 +124,7 @@ pub trait Resources {
 pub struct Kernel {
     /// Vectors in a batch.
     pub width: usize,
-    /// Where each input goes, unless it is unused.
+    /// Where each input goes, unless it is unused. A spare vector follows each.
     pub inputs: Vec<Option<Operand>>,
     /// Where the mask of the quads that hold an invocation goes.
     pub live: Operand,
@@ -121,9 +144,9 @@ impl Kernel {
     /// Compiles to machine code if `jit` is set and the machine allows it.
     pub fn new(program: &Program, resources: &dyn Resources, level: Level, jit: bool) -> Self {
         #[cfg(target_arch = "x86_64")]
-        if jit && level.as_avx2().is_some() {
-            let kernel = layout::lay_out(program, resources, jit::WIDTH);
-            if let Some(code) = jit::compile(&kernel.steps) {
+        if let Some(instructions) = jit::Instructions::best(level).filter(|_| jit) {
+            let kernel = layout::lay_out(program, resources, instructions.width());
+            if let Some(code) = jit::Code::new(&kernel, instructions) {
                 return Self { code: Some(code), ..kernel };
             }
         }
@@ -136,7 +159,7 @@ impl Kernel {
 /// Whether the processor and the system let the JIT run.
 pub fn jit_works(_level: Level) -> bool {
     #[cfg(target_arch = "x86_64")]
-    return _level.as_avx2().is_some() && jit::compile(&[]).is_some();
+    return jit::Instructions::best(_level).and_then(|best| jit::Code::new(&Kernel::default(), best)).is_some();
     #[cfg(not(target_arch = "x86_64"))]
     false
 }
@@ -145,7 +168,7 @@ pub fn jit_works(_level: Level) -> bool {
 #[derive(Clone)]
 pub struct Job<'a> {
     pub kernel: std::sync::Arc<Kernel>,
-    level: Level,
+    pub level: Level,
     broadcast: Vec<u32>,
     /// Each has a zero after its elements.
     tables: Vec<Vec<u32>>,
@@ -178,14 +201,27 @@ impl<'a> Job<'a> {
 
     /// Readies a frame for any number of batches.
     pub fn prepare(&self, frame: &mut Vec<Lanes>) {
-        // The interpreter looks at `MAX_WIDTH` vectors from any operand on.
-        frame.resize(frame.len().max(self.kernel.frame_length + MAX_WIDTH), Lanes::default());
-        frame.iter_mut().zip(&self.broadcast).for_each(|(lanes, &word)| *lanes = Lanes::splat(word));
+        // The plans are also padding for the interpreter, which looks at `MAX_WIDTH` vectors from any operand on.
+        frame.resize(frame.len().max(self.kernel.frame_length + PLANS * PLAN_LENGTH), Lanes::default());
+        with_simd!(self.level, _simd => {
+            for (lanes, &word) in frame.iter_mut().zip(&self.broadcast) {
+                *lanes = Lanes::splat(word);
+            }
+        });
     }
 
-    /// Runs the first `count` vectors of a batch.
-    pub fn run(&self, frame: &mut [Lanes], count: usize) -> Result<(), Box<Diagnostic>> {
-        (count..self.kernel.width).for_each(|unused| frame[self.kernel.live.at(unused)] = Lanes::default());
+    /// Runs the first quads of a batch.
+    #[inline(always)]
+    pub fn run(&self, frame: &mut [Lanes], quads: usize) -> Result<(), Box<Diagnostic>> {
+        let mut left = quads;
+        for live in &mut frame[self.kernel.live.first()..][..self.kernel.width] {
+            *live = FIRST_QUADS[left.min(QUADS)];
+            left -= left.min(QUADS);
+        }
+        self.run_vectors(frame, quads.div_ceil(QUADS))
+    }
+
+    fn run_vectors(&self, frame: &mut [Lanes], count: usize) -> Result<(), Box<Diagnostic>> {
         self.offer(frame, count);
         let endless = self.execute(frame, count);
         match endless.map(|step| &self.kernel.steps[step]) {
@@ -196,6 +232,16 @@ impl<'a> Job<'a> {
             }
             _ => Ok(()),
         }
+    }
+
+    fn read(&self, step: &TextureStep, frame: &mut [Lanes], count: usize) {
+        let sampler = self.samplers.get(step.sampler).copied().unwrap_or_default();
+        let (frame, plans) = frame.split_at_mut(self.kernel.frame_length);
+        let plan: &mut Plan = &mut bytemuck::cast_slice_mut(&mut plans[..PLANS * PLAN_LENGTH])[step.plan];
+        if !step.follows {
+            plan.forget();
+        }
+        self.textures[step.texture].read(self.level, (step, sampler), (frame, plan), count);
     }
 
     /// Gives the step at which the fuel ran out, if it did.

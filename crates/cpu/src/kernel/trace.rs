@@ -44,7 +44,7 @@ impl<'a> Job<'a> {
 
     /// Takes a bit for each lane of a vector: covered, not discarded, past the stencil test, and past both tests.
     #[inline(always)]
-    pub fn tell_fates(&self, covered: u8, left: [u8; 3]) {
+    pub fn tell_fates(&self, covered: u16, left: [u16; 3]) {
         if let Some(Audience::Batches(listener)) = self.audience {
             for lane in (0..LANES).filter(|lane| covered >> lane & 1 != 0) {
                 let hurdles = left.iter().take_while(|&lanes| lanes >> lane & 1 != 0).count();

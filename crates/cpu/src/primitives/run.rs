@@ -8,9 +8,9 @@ use shadelab_ir::Kind;
 
 use super::Primitives;
 use crate::Fallible;
-use crate::kernel::Job;
+use crate::kernel::{Job, Operand};
 use crate::link::PrimitiveInput;
-use crate::simd::{LANES, Lanes};
+use crate::simd::*;
 
 /// How many invocations one thread takes at a time.
 const CHUNK: usize = 2048;
@@ -74,15 +74,38 @@ fn shade_batch(
         // Spare lanes repeat the last invocation, so that their loops end when its do.
         spare.fill(used[count - 1]);
     }
-    frame[kernel.live.at(0)..kernel.live.at(vectors)].fill(Lanes::splat(u32::MAX));
-    job.run(frame, vectors)?;
-    for (vector, vertices) in words.chunks_mut(LANES * stride).enumerate() {
-        for (word, output) in kernel.outputs.iter().enumerate() {
-            let lanes = vertices[word..].iter_mut().step_by(stride).zip(frame[output.at(vector)].0);
-            lanes.for_each(|(target, bits)| *target = f32::from_bits(bits));
+    job.run(frame, vectors * QUADS)?;
+    let words = bytemuck::cast_slice_mut(words);
+    if stride < 4 || with_best_simd!(job.level, simd => store_by_fours(simd, &kernel.outputs, frame, words)).is_none() {
+        for (vector, vertices) in words.chunks_mut(LANES * stride).enumerate() {
+            for (word, output) in kernel.outputs.iter().enumerate() {
+                let lanes = vertices[word..].iter_mut().step_by(stride).zip(frame[output.at(vector)].0);
+                lanes.for_each(|(target, bits)| *target = bits);
+            }
         }
     }
     Ok(())
+}
+
+/// Stores each invocation's outputs side by side. There are at least four.
+#[inline(always)]
+fn store_by_fours<S: Simd>(simd: S, outputs: &[Operand], frame: &[Lanes], words: &mut [u32]) {
+    let stride = outputs.len();
+    for (vector, vertices) in words.chunks_mut(LANES * stride).enumerate() {
+        for first in (0..stride).step_by(4) {
+            let (first, mut columns) = (first.min(stride - 4), [U::splat(simd, 0); 4]);
+            for (column, output) in columns.iter_mut().zip(&outputs[first..first + 4]) {
+                *column = frame[output.at(vector)].words(simd);
+            }
+            let [a, b, c, d] = interleave_four(columns);
+            let fours: [[u32; 4]; LANES] = bytemuck::cast([a.to_array(), b.to_array(), c.to_array(), d.to_array()]);
+            for (lane, four) in fours.iter().enumerate() {
+                if let Some(own) = vertices.get_mut(lane * stride + first..lane * stride + first + 4) {
+                    own.copy_from_slice(four);
+                }
+            }
+        }
+    }
 }
 
 /// A stage that works on whole primitives, ready to run.

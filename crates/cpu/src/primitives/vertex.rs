@@ -14,6 +14,14 @@ impl<'a> Source<'a> {
     pub(super) fn shade(&self, draw: usize, instances: Range<u32>) -> Fallible<Primitives<'a>> {
         let (first, count) = (self.vertices.start as usize, self.vertices.len());
         let vertices = Vertices::shade(&self.vertex, count * instances.len(), &|input, start, lanes| {
+            let input = self.front.vertex_inputs[input];
+            if let VertexInput::Attribute { attribute, component, kind } = input
+                && kind.is_float()
+                && let Some(own) = self.mesh.values(attribute).get(first..first + count)
+                && let Some(own) = own.get(start % count..start % count + lanes.len())
+            {
+                return lanes.iter_mut().zip(own).for_each(|(lane, value)| *lane = value[component % 4].to_bits());
+            }
             // The instance and the vertex of each lane.
             let mut next = (instances.start + (start / count) as u32, start % count);
             let lanes = lanes.iter_mut().map(|lane| {
@@ -21,7 +29,7 @@ impl<'a> Source<'a> {
                 next = if vertex + 1 == count { (instance + 1, 0) } else { (instance, vertex + 1) };
                 (lane, instance, first + vertex)
             });
-            match self.front.vertex_inputs[input] {
+            match input {
                 VertexInput::Attribute { attribute, component, kind } => {
                     let values = self.mesh.values(attribute);
                     lanes.for_each(|(lane, _, vertex)| {

@@ -144,10 +144,12 @@ impl<'a> Binner<'a> {
     fn add_polygon(&mut self, whole: Triangle, size: usize, clipper: &Clipper, polygon: Vec<f32>) {
         let (stride, added) = (self.prepared.program.words.len(), self.bins.triangles.len());
         let (before, mut first_counts) = (self.counts, None);
-        for last in size - 1..polygon.len() / stride {
-            let fan = [0, (last - 1).max(1), last].map(|vertex| vertex * stride);
-            let corners = fan.map(|first| clipper.corner(&polygon[first..]));
-            let words = fan.map(|first| (self.bins.cut_words.len() + first) as u32);
+        let mut projected = vec![Corner::default(); polygon.len() / stride];
+        clipper.project(&polygon, &mut projected);
+        for last in size - 1..projected.len() {
+            let fan = [0, (last - 1).max(1), last];
+            let corners = fan.map(|vertex| projected[vertex]);
+            let words = fan.map(|vertex| (self.bins.cut_words.len() + vertex * stride) as u32);
             let piece = Triangle { corners, words, is_cut: true, ..whole };
             if size == 2 {
                 self.add_line(piece)

@@ -3,11 +3,15 @@
 //! The sides of the view are not clipped against. Only a guard band far outside them is, which keeps the rasteriser's
 //! integers in range.
 
+use std::ops::{Add, Mul, Sub};
+
+use fearless_simd::Level;
 use shadelab_device::Rect;
 use shadelab_ir::Interpolation;
 
 use super::{Extent, PreparedDraw, SUBPIXELS};
 use crate::link::LinkedProgram;
+use crate::simd::*;
 
 /// How far from the centre of the viewport a vertex may lie, in pixels.
 const GUARD_BAND: f32 = 16000.0;
@@ -39,6 +43,7 @@ pub enum Visibility {
 }
 
 pub struct Clipper<'a> {
+    level: Level,
     program: &'a LinkedProgram,
     /// Of the viewport, in pixels.
     centre: [f32; 2],
@@ -59,6 +64,7 @@ impl<'a> Clipper<'a> {
         let culling = draw.program.distances.iter().zip(FIXED_PLANES..).filter(|((_, clips), _)| !clips);
         let cutting = culling.fold(hiding, |planes, (_, plane)| planes & !(1 << plane));
         Self {
+            level: extent.level,
             program: draw.program,
             centre,
             half_size,
@@ -68,32 +74,64 @@ impl<'a> Clipper<'a> {
         }
     }
 
-    /// How far inside each plane a vertex is.
+    /// How far inside each of the fixed planes a position is. It serves for one vertex, and for a vector of them.
     #[inline(always)]
-    fn distances(&self, vertex: &[f32]) -> impl Iterator<Item = f32> {
-        let [x, y, z, w] = [vertex[0], vertex[1], vertex[2], vertex[3]];
-        let [reach_x, reach_y] = self.band.map(|band| band * w);
-        let fixed: [f32; FIXED_PLANES] = [w - z, z, w - MIN_W, reach_x + x, reach_x - x, reach_y + y, reach_y - y];
-        fixed.into_iter().chain(self.program.distances.iter().map(|&(word, _)| vertex[word]))
+    fn fixed_distances<T>(&self, [x, y, z, w]: [T; 4]) -> [T; FIXED_PLANES]
+    where
+        T: Copy + Add<Output = T> + Sub<Output = T> + Sub<f32, Output = T> + Mul<f32, Output = T>,
+    {
+        let (reach_x, reach_y) = (w * self.band[0], w * self.band[1]);
+        [w - z, z, w - MIN_W, reach_x + x, reach_x - x, reach_y + y, reach_y - y]
     }
 
-    pub fn corner(&self, vertex: &[f32]) -> Corner {
-        let mut outside = self
-            .distances(vertex)
-            .enumerate()
-            .fold(0, |bits, (plane, distance)| bits | u32::from(distance < 0.0) << plane);
-        if !vertex[..4].iter().all(|component| component.is_finite()) {
-            outside = INVALID;
+    fn distance(&self, vertex: &[f32], plane: usize) -> f32 {
+        match plane.checked_sub(FIXED_PLANES) {
+            Some(own) => vertex[self.program.distances[own].0],
+            None => self.fixed_distances([vertex[0], vertex[1], vertex[2], vertex[3]])[plane],
         }
-        let inverse_w = 1.0 / vertex[3];
-        let snap = |clip: f32, axis: usize| {
-            let (half, centre) = (self.half_size[axis], self.centre[axis]);
-            let pixels = f64::from((clip * inverse_w * half).clamp(-GUARD_BAND, GUARD_BAND)) + f64::from(centre);
-            // Made positive so that the conversion, which truncates, rounds to nearest.
-            (pixels * f64::from(SUBPIXELS) + 0.5 + f64::from(1 << 23)) as i32 - (1 << 23)
-        };
-        let at = [snap(vertex[0], 0), snap(-vertex[1], 1)];
-        Corner { at, depth: vertex[2] * inverse_w, inverse_w, outside }
+    }
+
+    /// Makes a corner of each vertex.
+    pub fn project(&self, vertices: &[f32], corners: &mut [Corner]) {
+        let stride = self.program.words.len();
+        with_simd!(self.level, simd => {
+            for (vertices, corners) in vertices.chunks(LANES * stride).zip(corners.chunks_mut(LANES)) {
+                let places = U::load_array(simd, std::array::from_fn(|lane| lane as u32)) * stride as u32;
+                let [x, y, depth, inverse_w, outside] = self.project_lanes(bytemuck::cast_slice(vertices), places);
+                for (lane, corner) in corners.iter_mut().take(LANES).enumerate() {
+                    *corner = Corner {
+                        at: [x.0[lane] as i32, y.0[lane] as i32],
+                        depth: f32::from_bits(depth.0[lane]),
+                        inverse_w: f32::from_bits(inverse_w.0[lane]),
+                        outside: outside.0[lane],
+                    };
+                }
+            }
+        })
+    }
+
+    /// Each field of the corners of the vertices that start at `places`.
+    #[inline(always)]
+    fn project_lanes<S: Simd>(&self, words: &[u32], places: U<S>) -> [Lanes; 5] {
+        let (simd, [x, y, z, w]) = (places.simd, load_fours(words, places));
+        let position @ [x, y, z, w]: [F<S>; 4] = [x.bitcast(), y.bitcast(), z.bitcast(), w.bitcast()];
+        let mut outside = U::splat(simd, 0);
+        for (plane, distance) in self.fixed_distances(position).iter().enumerate() {
+            outside = distance.simd_lt(0.0).select(outside | 1 << plane, outside);
+        }
+        for (&(word, _), plane) in self.program.distances.iter().zip(FIXED_PLANES..) {
+            let distance: F<S> = gather(words, places + word as u32).bitcast();
+            outside = distance.simd_lt(0.0).select(outside | 1 << plane, outside);
+        }
+        let is_finite = x.is_finite() & y.is_finite() & z.is_finite() & w.is_finite();
+        let (inverse_w, mut at) = (F::splat(simd, 1.0) / w, [Lanes::default(); 2]);
+        for (axis, &clip) in [x, -y].iter().enumerate() {
+            let pixels = (clip * inverse_w * self.half_size[axis]).within(-GUARD_BAND, GUARD_BAND);
+            let steps = (pixels * SUBPIXELS as f32 + 0.5).floor() + self.centre[axis] * SUBPIXELS as f32;
+            at[axis] = Lanes::of::<S>(steps.to_int::<I<S>>());
+        }
+        let outside = is_finite.select(outside, U::splat(simd, INVALID));
+        [at[0], at[1], Lanes::of::<S>(z * inverse_w), Lanes::of::<S>(inverse_w), Lanes::of::<S>(outside)]
     }
 
     pub fn visibility(&self, [a, b, c]: &[Corner; 3]) -> Visibility {
@@ -112,7 +150,7 @@ impl<'a> Clipper<'a> {
         let mut polygon = whole.concat();
         for plane in (0..FIXED_PLANES + self.program.distances.len()).filter(|plane| planes >> plane & 1 == 1) {
             let vertices =
-                polygon.chunks(stride).map(|vertex| (vertex, self.distances(vertex).nth(plane).unwrap_or(0.0)));
+                polygon.chunks(stride).map(|vertex| (vertex, self.distance(vertex, plane)));
             let mut kept = Vec::with_capacity(polygon.len() + stride);
             for (index, (from, to)) in vertices.clone().zip(vertices.cycle().skip(1)).enumerate() {
                 if from.1 >= 0.0 {

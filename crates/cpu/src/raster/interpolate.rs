@@ -1,47 +1,94 @@
-//! A triangle's depth and the fragment stage's inputs, at the pixels of blocks.
+//! A triangle's depth and the fragment stage's inputs.
+//!
+//! Only the quads that have a pixel are shaded. They are packed into a batch's vectors one after another, whichever
+//! block and triangle they come from.
 
+use fearless_simd::f32x4;
 use shadelab_device::DepthState;
 use shadelab_ir::Interpolation;
 
 use super::SUBPIXELS;
 use super::bin::Triangle;
-use super::coverage::{Fragment, LANE_X, LANE_Y};
-use crate::kernel::Job;
+use super::coverage::{Coverage, Fragment, LANE_X, LANE_Y};
+use crate::kernel::{Job, MAX_WIDTH};
 use crate::link::{FragmentInput, LinkedProgram};
 use crate::simd::*;
-use crate::target::window::{BLOCKS, BLOCKS_ACROSS};
+use crate::target::window::{BLOCK, BLOCKS, BLOCKS_ACROSS};
 
 /// Each block's first pixel in its tile.
 static BLOCK_ORIGINS: [[f32; 2]; BLOCKS] = {
     let (mut origins, mut block) = ([[0.0; 2]; BLOCKS], 0);
     while block < BLOCKS {
-        origins[block] = [(block % BLOCKS_ACROSS * 4) as f32, (block / BLOCKS_ACROSS * 2) as f32];
+        origins[block] = [(block % BLOCKS_ACROSS * BLOCK) as f32, (block / BLOCKS_ACROSS * BLOCK) as f32];
         block += 1;
     }
     origins
 };
 
-/// A quad runs whole if any of its pixels is drawn. These are the masks for neither, the first, the second and both.
-static LIVE_QUADS: [Lanes; 4] =
-    [Lanes([0; LANES]), Lanes([!0, !0, !0, !0, 0, 0, 0, 0]), Lanes([0, 0, 0, 0, !0, !0, !0, !0]), Lanes([!0; LANES])];
+/// For each set of quads: where in their block their lanes lie, on each axis, once they are packed.
+static PACKED_PLACES: [[Lanes; 2]; 1 << QUADS] = {
+    let (mut table, mut quads) = ([[Lanes([0; LANES]); 2]; 1 << QUADS], 0);
+    while quads < 1 << QUADS {
+        let (mut lane, mut packed) = (0, 0);
+        while lane < LANES {
+            if quads >> (lane / QUAD) & 1 == 1 {
+                table[quads][0].0[packed] = (LANE_X[lane] as f32).to_bits();
+                table[quads][1].0[packed] = (LANE_Y[lane] as f32).to_bits();
+                packed += 1;
+            }
+            lane += 1;
+        }
+        quads += 1;
+    }
+    table
+};
 
-/// What is linear across the screen, as changes for each pixel in x and y from the triangle's first corner.
-#[derive(Clone, Copy)]
-pub struct Planes<S: Simd> {
-    /// The first corner, and from it to the centres of the tile's first block. Both are exact.
-    corner: [f32; 2],
-    first_block: [F<S>; 2],
-    /// The barycentric coordinates of the second and third corner.
-    weights: [[f32; 2]; 2],
-    depth: [f32; 2],
-    corner_depth: f32,
+/// A triangle's depth across a tile.
+#[derive(Clone, Copy, Default)]
+pub struct DepthPlane {
+    /// From the first corner to the centre of the tile's first pixel. It is exact.
+    first_pixel: [f32; 2],
+    /// The change for each pixel in x and y.
+    slope: [f32; 2],
+    at_corner: f32,
     bias: f32,
+}
+
+impl DepthPlane {
+    /// From the first corner to the centres of some quads of a block, packed.
+    #[inline(always)]
+    fn offsets<S: Simd>(&self, simd: S, block: usize, quads: u8) -> [F<S>; 2] {
+        let ([x, y], [left, top]) = (&PACKED_PLACES[usize::from(quads) % (1 << QUADS)], BLOCK_ORIGINS[block]);
+        [x.floats(simd) + (self.first_pixel[0] + left), y.floats(simd) + (self.first_pixel[1] + top)]
+    }
+
+    /// In a block, at so many sixteenths of a pixel from the centres.
+    #[inline(always)]
+    pub fn at<S: Simd>(&self, simd: S, block: usize, position: [i32; 2]) -> F<S> {
+        let [x, y] = self.offsets(simd, block, 0b1111);
+        self.of(if position == [0; 2] { [x, y] } else { [x + position[0] as f32 / 16.0, y + position[1] as f32 / 16.0] })
+    }
+
+    #[inline(always)]
+    fn of<S: Simd>(&self, [x, y]: [F<S>; 2]) -> F<S> {
+        (x.fma(self.slope[0], y.fma(self.slope[1], self.at_corner)) + self.bias).within(0.0, 1.0)
+    }
+}
+
+/// What is linear across the screen.
+#[derive(Clone, Copy)]
+pub struct Planes {
+    pub depth: DepthPlane,
+    /// The first corner, exactly.
+    corner: [f32; 2],
+    /// How the barycentric coordinates of the second and third corner change for each pixel in x and y.
+    weights: [[f32; 2]; 2],
     inverse_w: [f32; 3],
 }
 
-impl<S: Simd> Planes<S> {
+impl Planes {
     #[inline(always)]
-    pub fn new(simd: S, triangle: &Triangle, origin: [i32; 2], state: &DepthState) -> Self {
+    pub fn new(triangle: &Triangle, origin: [i32; 2], state: &DepthState) -> Self {
         let [a, b, c] = triangle.corners;
         let side = |to: [i32; 2]| [f64::from(to[0] - a.at[0]), f64::from(to[1] - a.at[1])];
         let (ab, ac, scale) = (side(b.at), side(c.at), f64::from(SUBPIXELS) / triangle.area() as f64);
@@ -49,213 +96,212 @@ impl<S: Simd> Planes<S> {
         let rise = |axis: usize| {
             (f64::from(b.depth - a.depth) * weights[0][axis] + f64::from(c.depth - a.depth) * weights[1][axis]) as f32
         };
-        let depth = [rise(0), rise(1)];
-        let depth_step = f32::from_bits(a.depth.max(b.depth).max(c.depth).to_bits() & 0x7f80_0000) * f32::EPSILON;
+        let slope = [rise(0), rise(1)];
+        let mut bias = 0.0;
+        if state.constant_bias != 0.0 || state.slope_bias != 0.0 {
+            let step = f32::from_bits(a.depth.max(b.depth).max(c.depth).to_bits() & 0x7f80_0000) * f32::EPSILON;
+            bias = state.constant_bias * step + state.slope_bias * slope[0].abs().max(slope[1].abs());
+        }
         let corner = [a.at[0] as f32 / SUBPIXELS as f32, a.at[1] as f32 / SUBPIXELS as f32];
+        let first_pixel = [origin[0] as f32 + 0.5 - corner[0], origin[1] as f32 + 0.5 - corner[1]];
         Self {
+            depth: DepthPlane { first_pixel, slope, at_corner: a.depth, bias },
             corner,
-            first_block: [
-                I::load_array(simd, LANE_X).to_float::<F<S>>() + (origin[0] as f32 + 0.5 - corner[0]),
-                I::load_array(simd, LANE_Y).to_float::<F<S>>() + (origin[1] as f32 + 0.5 - corner[1]),
-            ],
             weights: [[weights[0][0] as f32, weights[0][1] as f32], [weights[1][0] as f32, weights[1][1] as f32]],
-            depth,
-            corner_depth: a.depth,
-            bias: state.constant_bias * depth_step + state.slope_bias * depth[0].abs().max(depth[1].abs()),
             inverse_w: [a.inverse_w, b.inverse_w, c.inverse_w],
         }
     }
 
+    /// The barycentric coordinates in perspective and on the screen, and `w`.
     #[inline(always)]
-    fn offsets(&self, block: usize) -> [F<S>; 2] {
-        let [x, y] = BLOCK_ORIGINS[block];
-        [self.first_block[0] + x, self.first_block[1] + y]
-    }
-
-    #[inline(always)]
-    pub fn depth(&self, block: usize) -> F<S> {
-        self.depth_of(self.offsets(block))
-    }
-
-    /// At so many sixteenths of a pixel from the centres.
-    #[inline(always)]
-    pub fn depth_at(&self, block: usize, position: [i32; 2]) -> F<S> {
-        let [x, y] = self.offsets(block);
-        self.depth_of([x + position[0] as f32 / 16.0, y + position[1] as f32 / 16.0])
-    }
-
-    #[inline(always)]
-    fn depth_of(&self, [x, y]: [F<S>; 2]) -> F<S> {
-        (x.fma(self.depth[0], y.fma(self.depth[1], self.corner_depth)) + self.bias).within(0.0, 1.0)
-    }
-
-    #[inline(always)]
-    fn on_screen(&self, [x, y]: [F<S>; 2]) -> [F<S>; 2] {
-        let [to_b, to_c] = self.weights;
-        [x.fma(to_b[0], y * to_b[1]), x.fma(to_c[0], y * to_c[1])]
-    }
-
-    #[inline(always)]
-    fn w(&self, on_screen: [F<S>; 2]) -> F<S> {
-        let [a, b, c] = self.inverse_w;
-        F::splat(on_screen[0].simd, 1.0) / on_screen[0].fma(b - a, on_screen[1].fma(c - a, a))
-    }
-
-    #[inline(always)]
-    fn in_perspective(&self, on_screen: [F<S>; 2], w: F<S>) -> [F<S>; 2] {
-        [on_screen[0] * self.inverse_w[1] * w, on_screen[1] * self.inverse_w[2] * w]
+    fn barycentric<S: Simd>(&self, [x, y]: [F<S>; 2]) -> ([[F<S>; 2]; 2], F<S>) {
+        let ([to_b, to_c], [a, b, c]) = (self.weights, self.inverse_w);
+        let on_screen = [x.fma(to_b[0], y * to_b[1]), x.fma(to_c[0], y * to_c[1])];
+        let w = F::splat(x.simd, 1.0) / on_screen[0].fma(b - a, on_screen[1].fma(c - a, a));
+        ([[on_screen[0] * b * w, on_screen[1] * c * w], on_screen], w)
     }
 }
 
-/// An input that is `base + first * b1 + second * b2` over a triangle, for barycentric coordinates `b1` and `b2`.
+/// An input that is interpolated: its first word in the frame, and its word in a vertex.
 #[derive(Clone, Copy)]
-struct Gradient {
+struct Varying {
     place: usize,
-    base: f32,
-    first: f32,
-    second: f32,
+    word: usize,
 }
 
-/// The inputs of one triangle, by how they vary. Each has its place in the frame.
+/// A triangle, as its inputs need it.
+pub struct Face<'a> {
+    pub triangle: &'a Triangle,
+    pub planes: &'a Planes,
+    /// Of its first vertex.
+    pub words: &'a [f32],
+    pub sample: u32,
+}
+
+/// The inputs of a draw, by how they vary.
 #[derive(Default)]
 pub struct Inputs {
     /// Those in perspective, then those that are linear on the screen.
-    gradients: [Vec<Gradient>; 2],
+    varyings: [Vec<Varying>; 2],
     /// Those of them that are `centroid`.
-    centroids: [Vec<Gradient>; 2],
-    flat: Vec<(usize, u32)>,
-    coverage: Option<usize>,
-    position: Vec<(usize, usize)>,
-    live: usize,
+    centroids: [Vec<Varying>; 2],
+    others: Vec<(usize, FragmentInput)>,
+    /// Whether any depends on which samples are covered.
+    pub needs_coverage: bool,
+    /// Each word's change from the current triangle's first vertex to its second, and to its third.
+    sides: [Vec<f32>; 2],
+    /// On each axis, the offsets of the quads that are to be written next.
+    offsets: [[Lanes; MAX_WIDTH + 1]; 2],
 }
 
 impl Inputs {
-    pub fn gather(&mut self, program: &LinkedProgram, job: &Job, triangle: &Triangle, words: &[f32], sample: u32) {
-        self.gradients.iter_mut().chain(&mut self.centroids).for_each(Vec::clear);
-        self.coverage = None;
-        self.flat.clear();
-        self.position.clear();
-        self.live = job.kernel.live.at(0);
-        let vertex = |corner: usize| &words[triangle.words[corner] as usize..][..program.words.len()];
-        let (a, b, c) = (vertex(0), vertex(1), vertex(2));
+    pub fn begin_draw(&mut self, program: &LinkedProgram, job: &Job) {
+        self.varyings.iter_mut().chain(&mut self.centroids).for_each(Vec::clear);
+        self.sides.iter_mut().for_each(|side| side.resize(program.words.len(), 0.0));
+        self.others.clear();
+        self.needs_coverage = false;
         for (&input, place) in program.fragment_inputs.iter().zip(&job.kernel.inputs) {
-            let Some(place) = place.map(|place| place.at(0)) else { continue };
+            let Some(place) = place.map(|place| place.word(0)) else { continue };
             match input {
-                FragmentInput::Varying { word, interpolation: Interpolation::Flat, .. } => {
-                    self.flat.push((place, a[word].to_bits()))
-                }
-                FragmentInput::Varying { word, interpolation, centroid } => {
-                    let gradient =
-                        Gradient { place, base: a[word], first: b[word] - a[word], second: c[word] - a[word] };
+                FragmentInput::Varying { word, interpolation, centroid } if interpolation != Interpolation::Flat => {
                     let kind = usize::from(interpolation == Interpolation::NoPerspective);
-                    self.gradients[kind].push(gradient);
-                    if centroid {
-                        self.centroids[kind].push(gradient);
-                    }
+                    self.varyings[kind].push(Varying { place, word });
+                    self.centroids[kind].extend(centroid.then_some(Varying { place, word }));
+                    self.needs_coverage |= centroid;
                 }
-                FragmentInput::Position(component) => self.position.push((place, component)),
-                FragmentInput::Facing([front, back]) => {
-                    self.flat.push((place, if triangle.is_front { front } else { back }))
+                _ => {
+                    self.others.push((place, input));
+                    self.needs_coverage |= matches!(input, FragmentInput::Coverage);
                 }
-                FragmentInput::PrimitiveId => self.flat.push((place, triangle.primitive)),
-                FragmentInput::Coverage => {
-                    self.coverage = Some(place);
-                    self.flat.push((place, 1));
-                }
-                FragmentInput::SampleIndex => self.flat.push((place, sample)),
-                FragmentInput::Constant(bits) => self.flat.push((place, bits)),
             }
         }
     }
 
-    /// Writes the inputs of some fragments. `frame` starts at the first one's vector.
+    /// Gives the words of the triangle's first vertex.
     #[inline(always)]
-    pub fn write<S: Simd>(&self, simd: S, planes: &Planes<S>, fragments: &[Fragment], frame: &mut [Lanes]) {
-        let (groups, rest) = fragments.as_chunks::<4>();
-        for (index, group) in groups.iter().enumerate() {
-            self.write_group(simd, planes, group, &mut frame[index * 4..]);
+    pub fn begin_triangle<'a, S: Simd>(&mut self, simd: S, triangle: &Triangle, words: &'a [f32]) -> &'a [f32] {
+        let count = self.sides[0].len();
+        let first = &words[triangle.words[0] as usize..][..count];
+        for (side, &other) in self.sides.iter_mut().zip(&triangle.words[1..]) {
+            let (side, other) = (&mut side[..count], &words[other as usize..][..count]);
+            // Four at a time, from the last, so that what is left over lies in the position.
+            for ((side, from), to) in side.rchunks_exact_mut(4).zip(first.rchunks_exact(4)).zip(other.rchunks_exact(4)) {
+                (f32x4::from_slice(simd, to) - f32x4::from_slice(simd, from)).store_slice(side);
+            }
         }
-        for (index, &fragment) in rest.iter().enumerate() {
-            self.write_group(simd, planes, &[fragment], &mut frame[groups.len() * 4 + index..]);
+        first
+    }
+
+    /// Makes some quads of a block the next to be written, from their quad number `at` on.
+    #[inline(always)]
+    pub fn list<S: Simd>(&mut self, simd: S, planes: &Planes, block: usize, quads: u8, at: usize) {
+        for (list, offsets) in self.offsets.iter_mut().zip(&planes.depth.offsets(simd, block, quads)) {
+            offsets.store_slice(&mut bytemuck::cast_slice_mut(list)[at * QUAD..][..LANES]);
         }
     }
 
-    /// Writes the inputs of one fragment, given the lanes that each sample covers and the samples' positions. In a pixel
-    /// that is partly covered, the centroid is the first covered sample.
+    /// Writes the inputs of the first `count` quads that are listed, and may spoil three more. `frame` starts as many
+    /// words into the frame as there are lanes before them.
     #[inline(always)]
-    pub fn write_samples<S: Simd>(
+    pub fn write<S: Simd>(&self, simd: S, face: &Face, count: usize, frame: &mut [f32]) {
+        let (vectors, mut done) = (count.div_ceil(QUADS), 0);
+        while done + 2 <= vectors {
+            self.write_vectors::<S, 2>(simd, face, done, frame);
+            done += 2;
+        }
+        if done < vectors {
+            self.write_vectors::<S, 1>(simd, face, done, frame);
+        }
+    }
+
+    #[inline(always)]
+    fn write_vectors<S: Simd, const N: usize>(&self, simd: S, face: &Face, first: usize, frame: &mut [f32]) {
+        let (zero, frame) = (F::splat(simd, 0.0), &mut frame[first * LANES..]);
+        let (mut offsets, mut weights, mut w) = ([[zero; 2]; N], [[[zero; 2]; N]; 2], [zero; N]);
+        for vector in 0..N {
+            offsets[vector] = [self.offsets[0][first + vector].floats(simd), self.offsets[1][first + vector].floats(simd)];
+            ([weights[0][vector], weights[1][vector]], w[vector]) = face.planes.barycentric(offsets[vector]);
+        }
+        self.write_varyings(&self.varyings[0], face, weights[0], frame);
+        self.write_varyings(&self.varyings[1], face, weights[1], frame);
+        for &(place, input) in &self.others {
+            for (vector, lanes) in frame[place..][..N * LANES].chunks_exact_mut(LANES).enumerate() {
+                let value = match input {
+                    FragmentInput::Position(axis @ (0 | 1)) => offsets[vector][axis] + face.planes.corner[axis],
+                    FragmentInput::Position(2) => face.planes.depth.of(offsets[vector]),
+                    FragmentInput::Position(_) => w[vector],
+                    _ => U::splat(simd, face.flat(input)).bitcast(),
+                };
+                value.store_slice(lanes);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn write_varyings<S: Simd, const N: usize>(
+        &self,
+        varyings: &[Varying],
+        face: &Face,
+        weights: [[F<S>; 2]; N],
+        frame: &mut [f32],
+    ) {
+        let count = face.words.len();
+        let (bases, firsts, seconds) = (face.words, &self.sides[0][..count], &self.sides[1][..count]);
+        for &Varying { place, word } in varyings {
+            let (base, first, second) = (bases[word], firsts[word], seconds[word]);
+            for (lanes, &[b1, b2]) in frame[place..place + N * LANES].chunks_exact_mut(LANES).zip(&weights) {
+                b1.fma(first, b2.fma(second, base)).store_slice(lanes);
+            }
+        }
+    }
+
+    /// Writes again those inputs of one fragment that depend on which samples are covered. In a pixel that is partly
+    /// covered, the centroid is the first covered sample.
+    #[inline(never)]
+    pub fn write_covered<S: Simd>(
         &self,
         simd: S,
-        planes: &Planes<S>,
+        face: &Face,
         fragment: Fragment,
-        (coverage, positions): (&[u8], &[[i32; 2]]),
-        frame: &mut [Lanes],
+        (coverage, positions): (&Coverage, &[[i32; 2]]),
+        frame: &mut [f32],
     ) {
-        self.write_group(simd, planes, &[fragment], frame);
-        if let Some(place) = self.coverage {
-            let bits = |lane| coverage.iter().rev().fold(0, |bits, lanes| bits << 1 | u32::from(lanes >> lane & 1));
-            frame[place] = Lanes(std::array::from_fn(bits));
+        let (mut samples, mut moves) = ([0u32; LANES], [[0.0; LANES]; 2]);
+        let lanes = (0..LANES).filter(|lane| fragment.quads() >> (lane / QUAD) & 1 == 1);
+        for (packed, lane) in lanes.enumerate() {
+            let own = coverage.iter().rev().fold(0, |bits, lanes| bits << 1 | u32::from(lanes >> lane & 1));
+            samples[packed] = own;
+            if own != 0 && own.count_ones() as usize != positions.len() {
+                [moves[0][packed], moves[1][packed]] = positions[own.trailing_zeros() as usize].map(|at| at as f32 / 16.0);
+            }
         }
-        if self.centroids.iter().any(|own| !own.is_empty()) {
-            let (whole, centre) =
-                (coverage.iter().fold(!0, |all, lanes| all & lanes), planes.offsets(fragment.block()));
-            let mut at = centre;
-            for (lanes, position) in coverage.iter().zip(positions).rev() {
-                let mask = Mask::<S>::from_bitmask(simd, (lanes & !whole).into());
-                for axis in 0..2 {
-                    at[axis] = mask.select(centre[axis] + position[axis] as f32 / 16.0, at[axis]);
+        for (place, _) in self.others.iter().filter(|(_, input)| matches!(input, FragmentInput::Coverage)) {
+            frame[*place..][..LANES].copy_from_slice(bytemuck::cast_slice(&samples));
+        }
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let [x, y] = face.planes.depth.offsets(simd, fragment.block(), fragment.quads());
+                let moved = [x + F::load_array(simd, moves[0]), y + F::load_array(simd, moves[1])];
+                for (centroids, weights) in self.centroids.iter().zip(face.planes.barycentric(moved).0) {
+                    self.write_varyings(centroids, face, [weights], frame);
                 }
-            }
-            let on_screen = planes.on_screen(at);
-            write_gradients(&self.centroids[0], [planes.in_perspective(on_screen, planes.w(on_screen))], frame);
-            write_gradients(&self.centroids[1], [on_screen], frame);
-        }
-    }
-
-    #[inline(always)]
-    fn write_group<S: Simd, const N: usize>(
-        &self,
-        simd: S,
-        planes: &Planes<S>,
-        fragments: &[Fragment; N],
-        frame: &mut [Lanes],
-    ) {
-        let one = F::splat(simd, 1.0);
-        let (mut on_screen, mut in_perspective, mut w) = ([[one; 2]; N], [[one; 2]; N], [one; N]);
-        for vector in 0..N {
-            on_screen[vector] = planes.on_screen(planes.offsets(fragments[vector].block()));
-        }
-        for vector in 0..N {
-            w[vector] = planes.w(on_screen[vector]);
-        }
-        for (lanes, fragment) in frame[self.live..][..N].iter_mut().zip(fragments) {
-            *lanes = LIVE_QUADS[usize::from(fragment.lanes & 0xf != 0) + 2 * usize::from(fragment.lanes >> 4 != 0)];
-        }
-        for vector in 0..N {
-            in_perspective[vector] = planes.in_perspective(on_screen[vector], w[vector]);
-        }
-        write_gradients(&self.gradients[0], in_perspective, frame);
-        write_gradients(&self.gradients[1], on_screen, frame);
-        for &(place, bits) in &self.flat {
-            frame[place..][..N].fill(Lanes::splat(bits));
-        }
-        for &(place, component) in &self.position {
-            for (vector, fragment) in fragments.iter().enumerate() {
-                frame[place + vector] = Lanes::of::<S>(match component {
-                    0 | 1 => planes.offsets(fragment.block())[component] + planes.corner[component],
-                    2 => planes.depth(fragment.block()),
-                    _ => w[vector],
-                });
-            }
-        }
+            },
+        );
     }
 }
 
-#[inline(always)]
-fn write_gradients<S: Simd, const N: usize>(gradients: &[Gradient], weights: [[F<S>; 2]; N], frame: &mut [Lanes]) {
-    for input in gradients {
-        for (lanes, [b1, b2]) in frame[input.place..][..N].iter_mut().zip(weights) {
-            *lanes = Lanes::of::<S>(b1.fma(input.first, b2.fma(input.second, input.base)));
+impl Face<'_> {
+    /// The bits of an input that is the same all over it.
+    #[inline(always)]
+    fn flat(&self, input: FragmentInput) -> u32 {
+        match input {
+            FragmentInput::Varying { word, .. } => self.words[word].to_bits(),
+            FragmentInput::Facing(sides) => sides[usize::from(!self.triangle.is_front)],
+            FragmentInput::PrimitiveId => self.triangle.primitive,
+            FragmentInput::SampleIndex => self.sample,
+            FragmentInput::Constant(bits) => bits,
+            FragmentInput::Coverage | FragmentInput::Position(_) => 1,
         }
     }
 }

@@ -1,127 +1,60 @@
-//! The output merger: depth, stencil and blending for one block of pixels.
+//! Blending.
 
-use shadelab_device::{
-    Blend, BlendFactor, BlendOp, Compare, Format, RenderState, StencilOp, StencilState, TargetState,
-};
+use shadelab_device::{Blend, BlendFactor, BlendOp, Format, TargetState};
 
-use super::PreparedDraw;
-use crate::kernel::Job;
+use super::batch::Write;
+use crate::kernel::Operand;
 use crate::simd::*;
 use crate::target::format::{Color, as_stored, is_normalized, load_color};
+use crate::target::window::Block;
 
-/// A comparison as its outcome for less, equal and greater, so that testing takes no branch.
-#[derive(Clone, Copy)]
-pub struct Comparison<S: Simd>([Mask<S>; 3]);
-
-impl<S: Simd> Comparison<S> {
-    #[inline(always)]
-    pub fn new(simd: S, compare: Compare) -> Self {
-        use Compare::*;
-        Self([
-            Mask::splat(simd, matches!(compare, Less | LessEqual | NotEqual | Always)),
-            Mask::splat(simd, matches!(compare, Equal | LessEqual | GreaterEqual | Always)),
-            Mask::splat(simd, matches!(compare, Greater | GreaterEqual | NotEqual | Always)),
-        ])
-    }
-
-    #[inline(always)]
-    pub fn passes<V: SimdBase<S, Mask = Mask<S>>>(self, new: V, stored: V) -> Mask<S> {
-        let [less, equal, greater] = self.0;
-        new.simd_lt(stored).select(less, new.simd_gt(stored).select(greater, equal))
-    }
+const fn adding(source: BlendFactor, destination: BlendFactor) -> Option<[Blend; 2]> {
+    Some([Blend { source, destination, op: BlendOp::Add }; 2])
 }
 
-/// Whether the stencil buffer is tested or changed at all.
-pub fn uses_stencil(stencil: &StencilState) -> bool {
-    [stencil.front, stencil.back]
-        .iter()
-        .any(|face| face.compare != Compare::Always || [face.pass, face.depth_fail] != [StencilOp::Keep; 2])
-}
-
-/// What a shader gives for a block that bears on its tests.
-pub struct LateOutputs {
-    discard: Option<Lanes>,
-    coverage: Option<Lanes>,
-    alpha: Option<Lanes>,
-    pub depth: Option<Lanes>,
-}
-
-impl PreparedDraw<'_> {
-    #[inline(always)]
-    pub(super) fn late_outputs(&self, job: &Job, frame: &[Lanes], vector: usize) -> LateOutputs {
-        let (program, output) =
-            (self.program, |output: Option<usize>| Some(frame[job.kernel.outputs[output?].at(vector)]));
-        LateOutputs {
-            discard: output(program.discard),
-            coverage: output(program.coverage),
-            alpha: output(program.colors[0].filter(|_| self.state.alpha_to_coverage).map(|color| color[3])),
-            depth: output(program.depth),
-        }
+/// Writes four outputs of a batch to a tile's blocks.
+#[inline(never)]
+pub fn merge<S: Simd>(
+    simd: S,
+    state: &TargetState,
+    format: Format,
+    (frame, outputs): (&[Lanes], &[Operand; 4]),
+    writes: &[Write],
+    blocks: &mut [Block],
+) {
+    // With these as constants, the usual states get loops without the others' branches.
+    const ADDITIVE: Option<[Blend; 2]> = adding(BlendFactor::One, BlendFactor::One);
+    const OVER: Option<[Blend; 2]> = adding(BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha);
+    let (TargetState { blend, write_mask }, [red, green, blue, alpha]) = (*state, *outputs);
+    macro_rules! each {
+        ($blend:expr, $write_mask:expr, $format:expr) => {
+            simd.vectorize(
+                #[inline(always)]
+                move || {
+                    for &Write { block, lanes, slot } in writes {
+                        let color: Color<S> = [
+                            slot.read(simd, frame, red).bitcast(),
+                            slot.read(simd, frame, green).bitcast(),
+                            slot.read(simd, frame, blue).bitcast(),
+                            slot.read(simd, frame, alpha).bitcast(),
+                        ];
+                        let (state, mask) = (TargetState { blend: $blend, write_mask: $write_mask }, Mask::from_bitmask(simd, lanes.into()));
+                        write_color(&state, $format, mask, color, &mut blocks[usize::from(block)]);
+                    }
+                },
+            )
+        };
     }
-}
-
-impl LateOutputs {
-    /// The pixels that keep one of their samples.
-    #[inline(always)]
-    pub fn keep<S: Simd>(&self, simd: S, sample: usize, samples: usize) -> Mask<S> {
-        let mut mask = !self.discard.unwrap_or_default().mask(simd);
-        if let Some(coverage) = self.coverage {
-            mask &= ((coverage.words(simd) >> sample as u32) & 1).simd_eq(1);
-        }
-        if let Some(alpha) = self.alpha {
-            mask &= alpha.floats(simd).simd_ge((sample as f32 + 0.5) / samples as f32);
-        }
-        mask
-    }
-}
-
-/// Runs both tests and updates both buffers. Gives the pixels that passed the stencil test, and those that passed both.
-#[inline(always)]
-pub fn depth_stencil<S: Simd>(
-    state: &RenderState,
-    depth_test: Comparison<S>,
-    covered: Mask<S>,
-    depth: F<S>,
-    stored_depth: &mut Lanes,
-    stencil: Option<(&mut Lanes, bool)>,
-) -> [Mask<S>; 2] {
-    let (simd, old_depth) = (depth.simd, stored_depth.floats(depth.simd));
-    let (mut admitted, mut passed) = (covered, covered & depth_test.passes(depth, old_depth));
-    if let Some((stored, is_front)) = stencil {
-        let StencilState { reference, read_mask, write_mask, front, back } = state.stencil;
-        let (face, old) = (if is_front { front } else { back }, stored.ints(simd));
-        let (reference, read_mask, write_mask) =
-            (I::splat(simd, reference.into()), i32::from(read_mask), i32::from(write_mask));
-        admitted &= Comparison::new(simd, face.compare).passes(reference & read_mask, old & read_mask);
-        let on_admission =
-            passed.select(stencil_op(face.pass, old, reference), stencil_op(face.depth_fail, old, reference));
-        let new = admitted.select(on_admission, stencil_op(face.fail, old, reference));
-        *stored = Lanes::of::<S>(covered.select((new & write_mask) | (old & !write_mask), old));
-        passed &= admitted;
-    }
-    if state.depth.write {
-        *stored_depth = Lanes::of::<S>(passed.select(depth, old_depth));
-    }
-    [admitted, passed]
-}
-
-/// Bits above the eighth are dropped by the write mask.
-#[inline(always)]
-fn stencil_op<S: Simd>(op: StencilOp, old: I<S>, reference: I<S>) -> I<S> {
-    match op {
-        StencilOp::Keep => old,
-        StencilOp::Zero => I::splat(old.simd, 0),
-        StencilOp::Replace => reference,
-        StencilOp::IncrementClamp => (old + 1).min(255),
-        StencilOp::DecrementClamp => (old - 1).max(0),
-        StencilOp::Invert => !old,
-        StencilOp::IncrementWrap => old + 1,
-        StencilOp::DecrementWrap => old - 1,
+    match (blend, format) {
+        (None, _) if write_mask == [true; 4] => each!(None, [true; 4], format),
+        (ADDITIVE, Format::Rgba16Float) => each!(ADDITIVE, write_mask, Format::Rgba16Float),
+        (OVER, Format::Rgba16Float) => each!(OVER, write_mask, Format::Rgba16Float),
+        _ => each!(blend, write_mask, format),
     }
 }
 
 #[inline(always)]
-pub fn write_color<S: Simd>(
+fn write_color<S: Simd>(
     state: &TargetState,
     format: Format,
     mask: Mask<S>,

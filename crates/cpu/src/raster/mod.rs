@@ -1,13 +1,14 @@
 //! Draws primitives in two parallel phases: clip them and sort them into tiles; then draw each tile from start to
 //! finish in a buffer that stays in its core's cache.
 
+mod batch;
 mod bin;
 mod clip;
 mod coverage;
+mod depth;
 mod interpolate;
 mod line;
 mod merge;
-mod samples;
 mod scan;
 mod tile;
 
@@ -19,6 +20,7 @@ use shadelab_device::{Compare, Draw, Format, RenderPass, RenderState, Statistics
 
 use self::bin::Bins;
 use self::clip::{Clipper, Corner};
+use self::depth::DepthStencil;
 use self::scan::Tests;
 pub use self::tile::Attachments;
 use crate::Fallible;
@@ -29,6 +31,8 @@ use crate::target::plane::tile_counts;
 
 /// Screen positions are snapped to this many steps a pixel, as in Direct3D 11.
 const SUBPIXELS: i32 = 256;
+/// How many vertices one thread projects at a time.
+const PROJECTED: usize = 4096;
 
 pub struct PreparedDraw<'a> {
     draw: &'a Draw,
@@ -36,6 +40,7 @@ pub struct PreparedDraw<'a> {
     /// The draw's, less what the pass has no buffer for.
     state: RenderState,
     tests: Tests,
+    depth_stencil: DepthStencil,
     /// `None` when nothing that the shader computes is used, as in most passes that draw only depth.
     fragment: Option<Job<'a>>,
     statistics: Option<Mutex<Statistics>>,
@@ -58,7 +63,7 @@ impl<'a> PreparedDraw<'a> {
         let mut targets = state.targets.iter().zip(program.colors).take(pass.colors.len());
         let writes_color = targets.any(|(target, color)| color.is_some() && target.write_mask != [false; 4]);
         let fragment = (writes_color || tests != Tests::Early).then(fragment);
-        Self { draw, program, state, tests, fragment, statistics: measures.then(Mutex::default) }
+        Self { draw, program, depth_stencil: DepthStencil::new(&state), state, tests, fragment, statistics: measures.then(Mutex::default) }
     }
 
     pub fn statistics(&self) -> Option<Statistics> {
@@ -70,9 +75,10 @@ impl<'a> PreparedDraw<'a> {
     }
 }
 
-/// What the surfaces of a pass have in common.
+/// What the surfaces of a pass have in common, and the instructions that draw to them.
 #[derive(Clone, Copy)]
 struct Extent {
+    level: Level,
     size: [u32; 2],
     layers: u32,
     samples: usize,
@@ -86,7 +92,6 @@ impl Extent {
 
 /// All that the tiles read.
 struct Geometry<'a> {
-    level: Level,
     extent: Extent,
     /// What each colour attachment is blended in.
     formats: &'a [Format],
@@ -97,25 +102,27 @@ struct Geometry<'a> {
 }
 
 pub struct Rasterizer<'a> {
-    level: Level,
     attachments: Attachments<'a>,
     draws: &'a [PreparedDraw<'a>],
 }
 
 impl<'a> Rasterizer<'a> {
-    pub fn new(level: Level, attachments: Attachments<'a>, draws: &'a [PreparedDraw<'a>]) -> Self {
-        Self { level, attachments, draws }
+    pub fn new(attachments: Attachments<'a>, draws: &'a [PreparedDraw<'a>]) -> Self {
+        Self { attachments, draws }
     }
 
     /// Draws the next of a pass's primitives. Only the last call writes to the targets.
     pub fn draw(&mut self, batches: &[Primitives], is_last: bool) -> Fallible<()> {
-        let (level, draws, extent) = (self.level, self.draws, self.attachments.extent);
+        let (draws, extent) = (self.draws, self.attachments.extent);
         let project = |batch: &Primitives| -> Vec<Corner> {
             let (clipper, vertices) = (Clipper::new(&draws[batch.draw], extent), &batch.vertices);
-            vertices.words.par_chunks(vertices.stride).with_min_len(2048).map(|vertex| clipper.corner(vertex)).collect()
+            let mut corners = vec![Corner::default(); vertices.words.len() / vertices.stride];
+            let parts = vertices.words.par_chunks(PROJECTED * vertices.stride).zip(corners.par_chunks_mut(PROJECTED));
+            parts.for_each(|(words, corners)| clipper.project(words, corners));
+            corners
         };
         let corners: Vec<_> = batches.par_iter().map(project).collect();
         let (bins, formats) = (bin::bin(draws, batches, &corners, extent), self.attachments.formats());
-        self.attachments.draw(&Geometry { level, extent, formats: &formats, draws, batches, bins }, is_last)
+        self.attachments.draw(&Geometry { extent, formats: &formats, draws, batches, bins }, is_last)
     }
 }

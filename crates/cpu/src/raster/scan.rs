@@ -1,20 +1,20 @@
-//! Takes a tile's triangles through coverage, tests, shading and merging. Batches run on from one triangle to the next.
+//! Takes a tile's triangles through coverage and the early tests, and fills batches from what is left of them.
 //!
-//! Each part is a short loop of its own over many blocks, so that the processor can overlap them.
+//! The shader runs once for a pixel, and coverage, tests and merging once for each sample.
 
-use shadelab_device::{Compare, RenderState, StencilOp};
+use std::ops::Range;
 
+use shadelab_device::{Compare, RenderState, Statistics, StencilOp};
+
+use super::batch::Slot;
 use super::bin::Triangle;
-use super::coverage::{Fragment, cover, drop_empty, needs_confining, walk};
-use super::interpolate::{Inputs, Planes};
-use super::merge::{Comparison, depth_stencil, uses_stencil, write_color};
-use super::samples::SampleBuffers;
-use super::tile::{Buffers, Pixels, Run};
+use super::coverage::{Coverage, Edges, Fragment, positions};
+use super::interpolate::{Face, Inputs, Planes};
+use super::tile::{Buffers, Run};
 use crate::Fallible;
-use crate::kernel::{Job, MAX_WIDTH};
+use crate::kernel::Job;
 use crate::link::LinkedProgram;
 use crate::simd::*;
-use crate::target::format::load_color;
 use crate::target::window::BLOCKS;
 
 /// When depth and stencil are tested and written.
@@ -45,181 +45,147 @@ impl Tests {
 }
 
 pub struct ScanBuffers {
-    /// Those of the current triangle.
-    pub fragments: [Fragment; BLOCKS],
-    pub inputs: Inputs,
-    pub samples: SampleBuffers,
-    pub batch: [Fragment; MAX_WIDTH],
-    /// Of the batch, if it is tested after shading.
-    depths: [Lanes; MAX_WIDTH],
+    /// What may be seen of the current triangle.
+    fragments: [Fragment; BLOCKS],
+    coverage: [Coverage; BLOCKS],
+    inputs: Inputs,
 }
 
 impl Default for ScanBuffers {
     fn default() -> Self {
-        Self {
-            fragments: [Fragment::default(); BLOCKS],
-            inputs: Inputs::default(),
-            samples: SampleBuffers::default(),
-            batch: Default::default(),
-            depths: Default::default(),
-        }
+        Self { fragments: [Fragment::default(); BLOCKS], coverage: [Coverage::default(); BLOCKS], inputs: Inputs::default() }
     }
 }
 
-/// Draws one draw's triangles into one tile.
-pub(super) struct Scanner<'a, S: Simd> {
+/// Draws one draw's triangles into one tile. `PLAIN` promises one sample to a pixel, and that nothing is counted.
+pub(super) struct Scanner<'a, S: Simd, const PLAIN: bool> {
     simd: S,
     run: &'a Run<'a>,
-    state: &'a RenderState,
     buffers: &'a mut Buffers,
-    tests: Tests,
-    depth_test: Comparison<S>,
-    uses_stencil: bool,
-    /// How many fragments wait in the batch.
-    count: usize,
+    counts: Statistics,
 }
 
-impl<S: Simd> Scanner<'_, S> {
+impl<S: Simd, const PLAIN: bool> Scanner<'_, S, PLAIN> {
     #[inline(always)]
     pub fn draw(simd: S, run: &Run, buffers: &mut Buffers) -> Fallible<()> {
-        let (state, tests) = (&run.prepared.state, run.prepared.tests);
-        let (depth_test, uses_stencil) = (Comparison::new(simd, state.depth.compare), uses_stencil(&state.stencil));
-        let mut scanner = Scanner { simd, run, state, buffers, tests, depth_test, uses_stencil, count: 0 };
+        let (prepared, job) = (run.prepared, run.prepared.fragment.as_ref());
+        if let Some(job) = job {
+            job.prepare(&mut buffers.frame);
+            buffers.scan.inputs.begin_draw(prepared.program, job);
+            buffers.batch.clear();
+        }
+        let mut scanner = Scanner::<S, PLAIN> { simd, run, buffers, counts: Statistics::default() };
+        // A shader that asks which sample it is for runs once for each.
+        let samples = scanner.positions().len();
+        let (rounds, each) = if prepared.program.runs_per_sample { (samples, 1) } else { (1, samples) };
         for &number in run.numbers {
             let (triangle, words) = run.triangle(number);
-            scanner.triangle(triangle, words)?;
+            let confines = !PLAIN && prepared.statistics.is_some();
+            let Some(edges) = Edges::new(triangle, run.origin, scanner.positions(), confines) else { continue };
+            let planes = Planes::new(triangle, run.origin, &prepared.state.depth);
+            for round in 0..rounds {
+                let visible = scanner.test_early(triangle, &edges, &planes, round..round + each);
+                if let Some(job) = job.filter(|_| visible > 0) {
+                    let words = scanner.buffers.scan.inputs.begin_triangle(simd, triangle, words);
+                    scanner.add(job, &Face { triangle, planes: &planes, words, sample: round as u32 }, visible)?;
+                }
+            }
         }
-        match &run.prepared.fragment {
-            Some(job) if scanner.count > 0 => scanner.flush(job),
-            _ => Ok(()),
+        if let Some(job) = job.filter(|_| scanner.buffers.batch.quads > 0) {
+            scanner.flush(job)?;
         }
+        prepared.count(scanner.counts);
+        Ok(())
     }
 
     #[inline(always)]
-    fn triangle(&mut self, triangle: &Triangle, words: &[f32]) -> Fallible<()> {
-        let writes_only_depth = self.run.prepared.fragment.is_none() && self.state.depth.write && !self.uses_stencil;
-        if writes_only_depth && !needs_confining(triangle, self.run.origin) {
-            self.write_depth(triangle);
-            return Ok(());
-        }
-        let covered = cover(self.simd, triangle, self.run.origin, [0; 2], &mut self.buffers.scan.fragments);
-        if covered == 0 {
-            return Ok(());
-        }
-        let planes = Planes::new(self.simd, triangle, self.run.origin, &self.state.depth);
-        // With constants for arguments, the usual case gets a loop without the others' branches.
-        let visible = match (self.tests, self.uses_stencil) {
-            (Tests::Early, false) => self.test_early(Tests::Early, false, &planes, covered),
-            (tests, uses_stencil) => self.test_early(tests, uses_stencil, &planes, covered),
-        };
-        let Some(job) = self.run.prepared.fragment.as_ref().filter(|_| visible > 0) else { return Ok(()) };
-        self.buffers.scan.inputs.gather(self.run.prepared.program, job, triangle, words, 0);
-        let (width, mut done) = (job.kernel.width, 0);
-        while done < visible {
-            let Buffers { scan, frame, .. } = self.buffers;
-            let fragments = &scan.fragments[done..visible.min(done + width - self.count)];
-            scan.inputs.write(self.simd, &planes, fragments, &mut frame[self.count..]);
-            for (vector, &fragment) in (self.count..MAX_WIDTH).zip(fragments) {
-                scan.batch[vector] = fragment;
-                if self.tests != Tests::Early {
-                    scan.depths[vector] = Lanes::of::<S>(planes.depth(fragment.block()));
+    fn positions(&self) -> &'static [[i32; 2]] {
+        positions(if PLAIN { 1 } else { self.run.geometry.extent.samples })
+    }
+
+    /// Lists the fragments that may be seen, and says how many they are.
+    #[inline(always)]
+    fn test_early(&mut self, triangle: &Triangle, edges: &Edges, planes: &Planes, samples: Range<usize>) -> usize {
+        let (simd, positions, prepared) = (self.simd, self.positions(), self.run.prepared);
+        let (tests, test, plane) = (prepared.tests, prepared.depth_stencil, planes.depth);
+        let (Buffers { pixels, scan, .. }, mut count) = (&mut *self.buffers, 0);
+        let (depths, stencils) = (&mut pixels.depth[..], &mut pixels.stencil[..]);
+        edges.walk(
+            simd,
+            #[inline(always)]
+            |block, values| {
+                let mut lanes = 0;
+                if !PLAIN {
+                    scan.coverage[count % BLOCKS] = Coverage::default();
+                }
+                for sample in if PLAIN { 0..1 } else { samples.clone() } {
+                    let (covered, at) = (edges.covered(block, values, sample), sample * BLOCKS + block);
+                    let depth = plane.at(simd, block, positions[sample]);
+                    let passed = match tests {
+                        Tests::Early => {
+                            test.run(covered, depth, triangle.is_front, &mut depths[at], &mut stencils[at])[1]
+                        }
+                        Tests::LateWithPreview => covered & passes(simd, test.compare, depth, depths[at].floats(simd)),
+                        Tests::Late => covered,
+                    };
+                    lanes |= passed.to_bitmask() as u16;
+                    if !PLAIN {
+                        scan.coverage[count % BLOCKS][sample] = passed.to_bitmask() as u16;
+                    }
+                }
+                // Always written and not always counted, which spares a branch that cannot be predicted.
+                scan.fragments[count % BLOCKS] = Fragment { block: block as u16, lanes };
+                count += usize::from(lanes != 0);
+            },
+        );
+        count
+    }
+
+    /// Adds the listed fragments to the batch, and shades it whenever it is full.
+    #[inline(always)]
+    fn add(&mut self, job: &Job, face: &Face, count: usize) -> Fallible<()> {
+        let (simd, positions, room, mut next) = (self.simd, self.positions(), job.kernel.width * QUADS, 0);
+        let is_late = self.run.prepared.tests != Tests::Early;
+        while next < count {
+            let Buffers { scan, batch, frame, .. } = &mut *self.buffers;
+            let (first, first_quad, first_fragment) = (next, batch.quads, batch.count);
+            let (mut quads, mut place) = (first_quad, first_fragment);
+            for &fragment in &scan.fragments[next..count] {
+                let slot = Slot { first: quads as u8, quads: fragment.quads() };
+                if quads + slot.quads.count_ones() as usize > room {
+                    break;
+                }
+                scan.inputs.list(simd, face.planes, fragment.block(), slot.quads, quads - first_quad);
+                batch.put(place, fragment, slot);
+                if !PLAIN {
+                    batch.coverage[place] = scan.coverage[next];
+                }
+                if is_late {
+                    batch.faces[place] = (face.planes.depth, face.triangle.is_front);
+                }
+                (quads, place, next) = (quads + slot.quads.count_ones() as usize, place + 1, next + 1);
+            }
+            (batch.quads, batch.count) = (quads, place);
+            let frame: &mut [f32] = bytemuck::cast_slice_mut(frame);
+            scan.inputs.write(simd, face, quads - first_quad, &mut frame[first_quad * QUAD..]);
+            if !PLAIN && scan.inputs.needs_coverage {
+                for (index, write) in (first..next).zip(&batch.writes[first_fragment..]) {
+                    let (samples, frame) = ((&scan.coverage[index], positions), &mut frame[usize::from(write.slot.first) * QUAD..]);
+                    scan.inputs.write_covered(simd, face, scan.fragments[index], samples, frame);
                 }
             }
-            (done, self.count) = (done + fragments.len(), self.count + fragments.len());
-            if self.count == width {
+            if next < count || quads == room {
                 self.flush(job)?;
             }
         }
         Ok(())
     }
 
-    /// Shadow maps are mostly this. With no fragments to list, one loop does it all.
-    #[inline(always)]
-    fn write_depth(&mut self, triangle: &Triangle) {
-        let (simd, origin, test) = (self.simd, self.run.origin, self.depth_test);
-        let planes = Planes::new(simd, triangle, origin, &self.state.depth);
-        let depths = &mut self.buffers.pixels.depth[..BLOCKS];
-        walk(
-            simd,
-            triangle,
-            origin,
-            [0; 2],
-            #[inline(always)]
-            |block, outside| {
-                let (new, old) = (planes.depth(block), depths[block].floats(simd));
-                depths[block] = Lanes::of::<S>((test.passes(new, old) & !outside).select(new, old));
-            },
-        );
-    }
-
-    /// Keeps those of the first `count` fragments that may still be seen, and says how many they are.
-    #[inline(always)]
-    fn test_early(&mut self, tests: Tests, uses_stencil: bool, planes: &Planes<S>, count: usize) -> usize {
-        let (simd, depth_test) = (self.simd, self.depth_test);
-        let (fragments, depths) = (&mut self.buffers.scan.fragments[..count], &mut self.buffers.pixels.depth[..BLOCKS]);
-        for fragment in fragments.iter_mut() {
-            let (block, mask) = (fragment.block(), fragment.mask(simd));
-            let depth = planes.depth(block);
-            let passed = match tests {
-                Tests::Early => {
-                    let stencil = if uses_stencil {
-                        Some((&mut self.buffers.pixels.stencil[block], fragment.is_front))
-                    } else {
-                        None
-                    };
-                    depth_stencil(self.state, depth_test, mask, depth, &mut depths[block], stencil)[1]
-                }
-                Tests::LateWithPreview => mask & depth_test.passes(depth, depths[block].floats(simd)),
-                Tests::Late => mask,
-            };
-            fragment.lanes = passed.to_bitmask() as u8;
-        }
-        drop_empty(fragments)
-    }
-
-    /// Shades the batch, and merges its fragments in the order that they came.
     #[inline(always)]
     fn flush(&mut self, job: &Job) -> Fallible<()> {
-        let (simd, count) = (self.simd, std::mem::take(&mut self.count));
-        job.run(&mut self.buffers.frame, count)?;
-        if self.tests != Tests::Early {
-            for vector in 0..count {
-                self.buffers.scan.batch[vector].lanes = self.test_late(job, vector).to_bitmask() as u8;
-            }
-        }
-        let (frame, outputs) = (&self.buffers.frame[..], &job.kernel.outputs);
-        for (target, &format) in self.run.geometry.formats.iter().enumerate() {
-            let Some([red, green, blue, alpha]) = self.run.prepared.program.colors[target] else { continue };
-            let (state, blocks) =
-                (self.state.targets[target], &mut self.buffers.pixels.colors[target * BLOCKS..][..BLOCKS]);
-            let replaces = state.blend.is_none() && state.write_mask == [true; 4];
-            let (red, green, blue, alpha) = (outputs[red], outputs[green], outputs[blue], outputs[alpha]);
-            for (vector, fragment) in self.buffers.scan.batch[..count].iter().enumerate() {
-                let color =
-                    [frame[red.at(vector)], frame[green.at(vector)], frame[blue.at(vector)], frame[alpha.at(vector)]];
-                match fragment.lanes {
-                    u8::MAX if replaces => blocks[fragment.block()] = color,
-                    _ => write_color(
-                        &state,
-                        format,
-                        fragment.mask(simd),
-                        load_color(simd, &color),
-                        &mut blocks[fragment.block()],
-                    ),
-                }
-            }
-        }
+        let Buffers { pixels, frame, batch, .. } = &mut *self.buffers;
+        job.run(frame, batch.quads)?;
+        batch.finish::<S, PLAIN>(self.simd, (self.run, job), frame, pixels, &mut self.counts);
         Ok(())
-    }
-
-    #[inline(always)]
-    fn test_late(&mut self, job: &Job, vector: usize) -> Mask<S> {
-        let (simd, fragment) = (self.simd, self.buffers.scan.batch[vector]);
-        let outputs = self.run.prepared.late_outputs(job, &self.buffers.frame, vector);
-        let mask = fragment.mask(simd) & outputs.keep(simd, 0, 1);
-        let depth = outputs.depth.unwrap_or(self.buffers.scan.depths[vector]).floats(simd).within(0.0, 1.0);
-        let (Pixels { depth: depths, stencil, .. }, block) = (&mut self.buffers.pixels, fragment.block());
-        let stencil = if self.uses_stencil { Some((&mut stencil[block], fragment.is_front)) } else { None };
-        depth_stencil(self.state, self.depth_test, mask, depth, &mut depths[block], stencil)[1]
     }
 }

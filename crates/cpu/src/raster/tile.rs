@@ -9,21 +9,21 @@ use rustc_hash::FxHashMap;
 use shadelab_device::{ColorAttachment, Compare, Format, RenderPass, Surface};
 
 use super::bin::{Bins, Triangle};
-use super::merge::uses_stencil;
-use super::samples::SampleScanner;
+use super::batch::Batch;
 use super::scan::{ScanBuffers, Scanner};
 use super::{Extent, Geometry, PreparedDraw};
 use crate::Fallible;
 use crate::simd::*;
 use crate::target::StoredTarget;
 use crate::target::plane::{Plane, tile_counts};
-use crate::target::window::{BLOCKS, Block, TILE, View, Window, splat, texel};
+use crate::target::samples::ColorTile;
+use crate::target::window::{BLOCKS, TILE, View, Window, splat, texel};
 
-/// The blocks of each sample in turn.
 #[derive(Default)]
 pub struct Pixels {
-    /// For each attachment in turn.
-    pub colors: Vec<Block>,
+    /// For each attachment.
+    pub colors: Vec<ColorTile>,
+    /// The blocks of each sample in turn.
     pub depth: Vec<Lanes>,
     pub stencil: Vec<Lanes>,
 }
@@ -34,6 +34,7 @@ pub struct Buffers {
     pub pixels: Pixels,
     pub frame: Vec<Lanes>,
     pub scan: ScanBuffers,
+    pub batch: Batch,
 }
 
 thread_local! {
@@ -104,7 +105,7 @@ impl<'a> Attachments<'a> {
             let clear = own.clear_depth.map(|depth| [depth.to_bits(), 0, 0, 0]);
             attach(Role::Depth, &mut levels[0], own.surface, clear, tests, writes && !own.discard);
             let (plane, clear) = (stencil.as_mut().expect("this is a depth target"), own.clear_stencil);
-            let is_used = states().any(|state| uses_stencil(&state.stencil));
+            let is_used = draws.iter().any(|prepared| prepared.depth_stencil.stencil.is_some());
             attach(
                 Role::Stencil,
                 plane,
@@ -115,7 +116,7 @@ impl<'a> Attachments<'a> {
             );
         }
         let (size, samples) = extent?;
-        Some(Self { extent: Extent { size, layers: pass.layers, samples }, planes, parked: Mutex::default() })
+        Some(Self { extent: Extent { level, size, layers: pass.layers, samples }, planes, parked: Mutex::default() })
     }
 
     pub(super) fn formats(&self) -> Vec<Format> {
@@ -175,7 +176,6 @@ fn draw_tile(geometry: &Geometry, tile: usize, buffers: &mut Buffers) -> Fallibl
         for run in bins.in_tile(tile).chunk_by(|&a, &b| bins.triangle(a).batch == bins.triangle(b).batch) {
             let batch = &geometry.batches[bins.triangle(run[0]).batch as usize];
             let prepared = &geometry.draws[batch.draw];
-            prepared.fragment.iter().for_each(|job| job.prepare(&mut buffers.frame));
             let run = Run {
                 geometry,
                 prepared,
@@ -184,11 +184,12 @@ fn draw_tile(geometry: &Geometry, tile: usize, buffers: &mut Buffers) -> Fallibl
                 numbers: run,
                 words: &batch.vertices.words,
             };
-            if geometry.extent.samples > 1 || prepared.statistics.is_some() {
-                with_simd!(geometry.level, simd => SampleScanner::draw(simd, &run, buffers))?;
-            } else {
-                with_simd!(geometry.level, simd => Scanner::draw(simd, &run, buffers))?;
-            }
+            let Extent { level, samples, .. } = geometry.extent;
+            let plain = match samples == 1 && prepared.statistics.is_none() {
+                true => with_best_simd!(level, simd => Scanner::<_, true>::draw(simd, &run, buffers)),
+                false => None,
+            };
+            plain.unwrap_or_else(|| with_simd!(level, simd => Scanner::<_, false>::draw(simd, &run, buffers)))?;
         }
     }
     Ok(())
@@ -223,17 +224,16 @@ impl Geometry<'_> {
 
 impl Pixels {
     fn load(&mut self, geometry: &Geometry, parts: &[(Role, Part)]) {
-        let count = geometry.extent.samples * BLOCKS;
-        self.colors.resize(self.colors.len().max(geometry.formats.len() * count), Block::default());
+        let (level, count) = (geometry.extent.level, geometry.extent.samples * BLOCKS);
+        self.colors.resize_with(self.colors.len().max(geometry.formats.len()), ColorTile::default);
         for blocks in [&mut self.depth, &mut self.stencil] {
             blocks.resize(blocks.len().max(count), Lanes::default());
         }
         for (index, (role, part)) in parts.iter().enumerate() {
             let mut load = |view: &View| match *role {
-                Role::Color(_, Some(clear)) => self.colors[index * count..][..count].fill(splat(clear)),
-                Role::Color(..) => view.load(geometry.level, &mut self.colors[index * count..][..count]),
-                Role::Depth => view.load_words(&mut self.depth[..count]),
-                Role::Stencil => view.load_words(&mut self.stencil[..count]),
+                Role::Color(_, clear) => self.colors[index].load(level, view, clear.map(splat)),
+                Role::Depth => view.load_words(level, &mut self.depth[..count]),
+                Role::Stencil => view.load_words(level, &mut self.stencil[..count]),
             };
             match part {
                 Part::Read(view) => load(view),
@@ -243,15 +243,13 @@ impl Pixels {
     }
 
     fn store(&mut self, geometry: &Geometry, parts: &mut [(Role, Part)]) {
-        let count = geometry.extent.samples * BLOCKS;
+        let level = geometry.extent.level;
         for (index, (role, part)) in parts.iter_mut().enumerate() {
             let Part::Write(window) = part else { continue };
             match *role {
-                Role::Color(format, _) => {
-                    window.store(geometry.level, format, &mut self.colors[index * count..][..count])
-                }
-                Role::Depth => window.store_words(&self.depth),
-                Role::Stencil => window.store_words(&self.stencil),
+                Role::Color(format, _) => self.colors[index].store(level, format, window),
+                Role::Depth => window.store_words(level, &self.depth),
+                Role::Stencil => window.store_words(level, &self.stencil),
             }
         }
     }

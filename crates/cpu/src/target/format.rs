@@ -8,11 +8,8 @@ use crate::simd::*;
 
 pub type Color<S> = [F<S>; 4];
 
-/// What a format lacks reads as this.
-pub const ABSENT: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
-
-static SRGB_TO_LINEAR: LazyLock<[f32; 256]> =
-    LazyLock::new(|| std::array::from_fn(|byte| srgb_to_linear(byte as f32 / 255.0)));
+static SRGB_TO_LINEAR: LazyLock<[u32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| srgb_to_linear(byte as f32 / 255.0).to_bits()));
 
 /// A minimax fit of the sRGB curve's power part in `sqrt(x)`, highest power first. It is within 0.02 of an 8-bit step.
 const SRGB_CURVE: [f32; 8] =
@@ -25,7 +22,8 @@ enum Encoding {
     Srgb,
     /// From 0 to 1 in this many steps.
     Steps(u16),
-    Absent,
+    /// The format lacks it, and it reads as this.
+    Absent(f32),
 }
 
 /// How a channel is stored, and where among a pixel's words.
@@ -45,7 +43,7 @@ impl Channel {
             Format::Rgb10A2 => (Encoding::Steps(if index < 3 { 1023 } else { 3 }), 10),
             Format::Rgba16Float => (Encoding::Half, 16),
             Format::Rgba32Float => (Encoding::Float, 32),
-            _ if index > 0 => (Encoding::Absent, 0),
+            _ if index > 0 => (Encoding::Absent(if index == 3 { 1.0 } else { 0.0 }), 0),
             Format::R8 => (Encoding::Steps(255), 0),
             Format::R16Float => (Encoding::Half, 0),
             Format::R32Float | Format::Depth => (Encoding::Float, 0),
@@ -54,26 +52,14 @@ impl Channel {
     }
 
     #[inline(always)]
-    pub fn exists(self) -> bool {
-        self.encoding != Encoding::Absent
-    }
-
-    /// Its value in each of `words`, which become floats.
-    #[inline(always)]
-    pub fn decode<S: Simd>(self, simd: S, words: &mut [Lanes]) {
-        macro_rules! each {
-            (|$bits:ident| $value:expr) => {
-                for lanes in words {
-                    let $bits = lanes.words(simd) >> self.shift;
-                    *lanes = Lanes::of::<S>($value);
-                }
-            };
-        }
+    pub fn decode<S: Simd>(self, word: U<S>) -> F<S> {
+        let bits = word >> self.shift;
         match self.encoding {
-            Encoding::Float | Encoding::Absent => {}
-            Encoding::Half => each!(|bits| from_half(bits)),
-            Encoding::Srgb => each!(|bits| from_srgb(bits.bitcast::<I<S>>())),
-            Encoding::Steps(steps) => each!(|bits| from_steps((bits & u32::from(steps)).bitcast::<I<S>>(), steps)),
+            Encoding::Float => word.bitcast(),
+            Encoding::Half => from_half(bits),
+            Encoding::Srgb => from_srgb(bits & 255),
+            Encoding::Steps(steps) => from_steps((bits & u32::from(steps)).bitcast::<I<S>>(), steps),
+            Encoding::Absent(value) => F::splat(word.simd, value),
         }
     }
 }
@@ -101,9 +87,8 @@ fn to_srgb<S: Simd>(unit: F<S>) -> I<S> {
 }
 
 #[inline(always)]
-fn from_srgb<S: Simd>(bytes: I<S>) -> F<S> {
-    let table = &*SRGB_TO_LINEAR;
-    F::load_array(bytes.simd, bytes.to_array().map(|byte| table[usize::from(byte as u8)]))
+fn from_srgb<S: Simd>(bytes: U<S>) -> F<S> {
+    gather(&*SRGB_TO_LINEAR, bytes).bitcast()
 }
 
 #[inline(always)]
@@ -114,16 +99,6 @@ fn to_steps<S: Simd>(unit: F<S>, steps: u16) -> I<S> {
 #[inline(always)]
 fn from_steps<S: Simd>(count: I<S>, steps: u16) -> F<S> {
     count.to_float::<F<S>>() * (1.0 / f32::from(steps))
-}
-
-/// To the nearest half-precision float, ties to even.
-#[inline(always)]
-fn round_to_half<S: Simd>(value: F<S>) -> F<S> {
-    // Adding 1.5 * 2^13 times the value's own power of two pushes out the 13 bits that a half lacks.
-    let power = (value.bitcast::<U<S>>() & 0x7f80_0000).bitcast::<F<S>>().within(2f32.powi(-14), 65536.0);
-    let rounded = power.fma(-12288.0, power.fma(12288.0, value));
-    // What is too large for a half overflows on the way up.
-    rounded * 2f32.powi(112) * 2f32.powi(-112)
 }
 
 /// The one thing that executors may disagree on is which NaN.
@@ -140,9 +115,9 @@ pub fn as_stored<S: Simd>(mut color: Color<S>, format: Format) -> Color<S> {
         *channel = match Channel::of(format, index).encoding {
             Encoding::Float => *channel,
             Encoding::Half => round_to_half(*channel),
-            Encoding::Srgb => from_srgb(to_srgb(channel.within(0.0, 1.0))),
+            Encoding::Srgb => from_srgb(to_srgb(channel.within(0.0, 1.0)).bitcast::<U<S>>()),
             Encoding::Steps(steps) => from_steps(to_steps(channel.within(0.0, 1.0), steps), steps),
-            Encoding::Absent => F::splat(channel.simd, ABSENT[index]),
+            Encoding::Absent(value) => F::splat(channel.simd, value),
         };
     }
     color
@@ -192,20 +167,17 @@ pub fn encode<S: Simd, const N: usize>(
             Encoding::Half => each!(|value| to_half(with_one_nan(value))),
             Encoding::Srgb => each!(|value| to_srgb(unit!(value))),
             Encoding::Steps(steps) => each!(|value| to_steps(unit!(value), steps)),
-            Encoding::Absent => {}
+            Encoding::Absent(_) => {}
         }
     }
 }
 
 #[inline(always)]
-pub fn decode<S: Simd, const N: usize>(simd: S, words: &[[Lanes; N]; 4], format: Format, blocks: &mut [[Lanes; 4]; N]) {
+pub fn decode<S: Simd, const N: usize>(simd: S, words: &[[Lanes; N]], format: Format, blocks: &mut [[Lanes; 4]; N]) {
     for index in 0..4 {
         let channel = Channel::of(format, index);
-        let mut values =
-            if channel.exists() { words[channel.word] } else { [Lanes::splat(ABSENT[index].to_bits()); N] };
-        channel.decode(simd, &mut values);
-        for (block, value) in blocks.iter_mut().zip(values) {
-            block[index] = value;
+        for (block, word) in blocks.iter_mut().zip(&words[channel.word]) {
+            block[index] = Lanes::of::<S>(channel.decode(word.words(simd)));
         }
     }
 }

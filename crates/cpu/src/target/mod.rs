@@ -2,6 +2,7 @@
 
 pub mod format;
 pub mod plane;
+pub mod samples;
 pub mod window;
 
 use fearless_simd::Level;
@@ -17,7 +18,7 @@ pub struct StoredTarget {
     pub levels: Vec<Plane>,
     /// It takes a word for each sample, as depth does.
     pub stencil: Option<Plane>,
-    /// What a target with several samples is resolved to, and whether that is up to date.
+    /// What a depth with several samples is resolved to, and whether that is up to date.
     resolved: Option<(Plane, bool)>,
 }
 
@@ -32,7 +33,7 @@ impl StoredTarget {
             target,
             levels: (0..levels).map(|level| plane(level, samples)).collect(),
             stencil: (format == Format::Depth).then(|| plane(0, samples)),
-            resolved: (samples > 1).then(|| (plane(0, 1), true)),
+            resolved: (samples > 1 && format == Format::Depth).then(|| (plane(0, 1), true)),
         }
     }
 

@@ -6,11 +6,8 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use super::window::{BLOCKS, Block, Contents, Layout, TILE, Texel, View, Window, locate};
+use super::window::{BLOCKS, Block, Contents, Layout, TILE, Texel, TileState, View, Window, locate};
 use crate::memory::Memory;
-
-/// A sampler loads four words at a time, from any texel on.
-const PADDING: usize = 3;
 
 #[derive(Clone)]
 pub struct Plane {
@@ -19,7 +16,7 @@ pub struct Plane {
     /// The rows of each layer in turn. Samplers share it; a write while one does takes a copy.
     pub memory: Arc<Memory>,
     /// Row by row, for each layer in turn.
-    tiles: Vec<Contents>,
+    tiles: Vec<TileState>,
 }
 
 /// How many tiles go across and down.
@@ -29,9 +26,11 @@ pub fn tile_counts(size: [u32; 2]) -> [usize; 2] {
 
 impl Plane {
     pub fn new(layout: Layout, size: [u32; 2], layers: u32) -> Self {
-        let words = size[0] as usize * size[1] as usize * layers as usize * layout.lines();
-        let tiles = vec![Contents::Filled([0; 4]); tile_counts(size).iter().product::<usize>() * layers as usize];
-        Self { layout, size, memory: Arc::new(Memory::new(words + PADDING)), tiles }
+        // A sampler loads four words at a time, from any texel on and from the row under it.
+        let words = size[0] as usize * layout.lines() * (size[1] as usize * layers as usize + 1) + 3;
+        let empty = TileState { contents: Contents::Filled([0; 4]), splits: Default::default() };
+        let tiles = vec![empty; tile_counts(size).iter().product::<usize>() * layers as usize];
+        Self { layout, size, memory: Arc::new(Memory::new(words)), tiles }
     }
 
     /// The numbers of the tiles of some layers.
@@ -42,17 +41,17 @@ impl Plane {
 
     pub fn clear(&mut self, layers: Range<u32>, texel: Texel) {
         let tiles = self.tiles_of(layers);
-        self.tiles[tiles].iter_mut().for_each(|contents| contents.clear(texel));
+        self.tiles[tiles].iter_mut().for_each(|state| state.contents.clear(texel));
     }
 
     pub fn view(&self, tile: usize) -> View<'_> {
         let ([across, down], [width, height]) = (tile_counts(self.size), self.size.map(|side| side as usize));
         let (left, top, layer) = (tile % across * TILE, tile / across % down * TILE, tile / across / down);
-        let (contents, lines) = (self.tiles[tile], self.layout.lines());
-        let rows = if contents == Contents::Stored { TILE.min(height - top) } else { 0 };
+        let (state, lines) = (&self.tiles[tile], self.layout.lines());
+        let rows = if state.contents == Contents::Stored { TILE.min(height - top) } else { 0 };
         let band = &self.memory[(layer * height + top) * lines * width..][..rows * lines * width];
         let lines = band.chunks(width).map(|line| &line[left..width.min(left + TILE)]).collect();
-        View { layout: self.layout, contents, lines }
+        View { layout: self.layout, state, lines }
     }
 
     /// A window on each of some tiles, whose numbers must rise.
@@ -64,12 +63,12 @@ impl Plane {
         let row = width * layout.lines();
         let layers = Arc::make_mut(&mut self.memory).chunks_exact_mut(row * height);
         let bands = layers.flat_map(move |layer| layer.chunks_mut(row * TILE)).zip(self.tiles.chunks_mut(across));
-        bands.enumerate().flat_map(move |(index, (band, contents))| {
+        bands.enumerate().flat_map(move |(index, (band, states))| {
             let (wanted, count) = (&wanted[index * across..][..across], band.len() / width);
-            let open = |(contents, &is_wanted): (_, &bool)| {
-                is_wanted.then(|| Window { layout, contents, lines: Vec::with_capacity(count) })
+            let open = |(state, &is_wanted): (_, &bool)| {
+                is_wanted.then(|| Window { layout, state, lines: Vec::with_capacity(count) })
             };
-            let mut windows: Vec<_> = contents.iter_mut().zip(wanted).map(open).collect();
+            let mut windows: Vec<_> = states.iter_mut().zip(wanted).map(open).collect();
             for line in band.chunks_mut(width).take(if wanted.contains(&true) { count } else { 0 }) {
                 for (part, window) in line.chunks_mut(TILE).zip(&mut windows) {
                     if let Some(window) = window {
@@ -83,7 +82,7 @@ impl Plane {
 
     /// Makes memory say what every tile holds.
     pub fn settle(&mut self) {
-        let is_cleared = |&tile: &usize| matches!(self.tiles[tile], Contents::Cleared(_));
+        let is_cleared = |&tile: &usize| matches!(self.tiles[tile].contents, Contents::Cleared(_));
         let cleared: Vec<_> = (0..self.tiles.len()).filter(is_cleared).collect();
         if !cleared.is_empty() {
             self.windows(cleared).par_bridge().for_each(|mut window| window.settle());
@@ -95,10 +94,10 @@ impl Plane {
         assert!(self.size == from.size && self.layout.samples == 1, "a copy goes to one sample of the same size");
         let sources = from.tiles_of(first_layer..first_layer).start..;
         let pairs = self.windows(self.tiles_of(layers)).zip(sources).par_bridge();
-        pairs.for_each_init(Vec::new, |blocks, (mut window, tile)| window.copy(level, &from.view(tile), blocks));
+        pairs.for_each(|(mut window, tile)| window.copy(level, &from.view(tile)));
     }
 
-    /// The first sample of each pixel.
+    /// Of a depth, the first sample of each pixel.
     pub fn read(&self, level: Level, layer: u32) -> Vec<[f32; 4]> {
         let (width, across) = (self.size[0] as usize, tile_counts(self.size)[0]);
         let (first, mut pixels) = (self.tiles_of(layer..layer).start, vec![[0.0; 4]; width * self.size[1] as usize]);

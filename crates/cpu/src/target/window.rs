@@ -1,24 +1,27 @@
 //! One tile of a plane, and its way to and from the blocks that are drawn to.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, u64x8};
 use shadelab_device::Format;
 
 use super::format::{decode, encode, words};
+use super::samples::Splits;
 use crate::simd::*;
 
-/// The side of a tile, in pixels.
+/// The side of a tile, and of a block, in pixels.
 pub const TILE: usize = 64;
-/// Blocks of 4x2 pixels in a row of a tile, and in all of it.
-pub const BLOCKS_ACROSS: usize = TILE / 4;
-pub const BLOCKS: usize = BLOCKS_ACROSS * TILE / 2;
+pub const BLOCK: usize = 4;
+/// Blocks in a row of a tile, and in all of it.
+pub const BLOCKS_ACROSS: usize = TILE / BLOCK;
+pub const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
 
 /// The red, green, blue and alpha of a block.
 pub type Block = [Lanes; 4];
 /// The words of a pixel.
 pub type Texel = [u32; 4];
 
-/// Each word of a row of blocks.
-type Strip = [[Lanes; BLOCKS_ACROSS]; 4];
+/// One word of a row of blocks, and each word of one.
+pub type Row = [Lanes; BLOCKS_ACROSS];
+pub type Strip = [Row; 4];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Contents {
@@ -41,7 +44,15 @@ impl Contents {
     }
 }
 
-/// How a row of pixels is stored: as a line of words for each word of each sample.
+#[derive(Clone)]
+pub struct TileState {
+    pub contents: Contents,
+    /// They count only while it is stored.
+    pub splits: Splits,
+}
+
+/// How a row of pixels is stored: as a line for each word of a colour, which is the mean of its samples, or as a line for
+/// each sample of a depth.
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub format: Format,
@@ -50,14 +61,14 @@ pub struct Layout {
 
 impl Layout {
     pub fn lines(self) -> usize {
-        self.samples * words(self.format)
+        if self.format == Format::Depth { self.samples } else { words(self.format) }
     }
 }
 
 /// A tile to read.
 pub struct View<'a> {
     pub layout: Layout,
-    pub contents: Contents,
+    pub state: &'a TileState,
     /// Its part of each line, if it is stored.
     pub lines: Vec<&'a [u32]>,
 }
@@ -65,7 +76,7 @@ pub struct View<'a> {
 /// A tile to write.
 pub struct Window<'a> {
     pub layout: Layout,
-    pub contents: &'a mut Contents,
+    pub state: &'a mut TileState,
     pub lines: Vec<&'a mut [u32]>,
 }
 
@@ -73,9 +84,9 @@ pub fn splat(color: [f32; 4]) -> Block {
     color.map(|channel| Lanes::splat(channel.to_bits()))
 }
 
-/// The block and lane of a pixel of a tile.
-pub fn locate(x: usize, y: usize) -> (usize, usize) {
-    (y / 2 * BLOCKS_ACROSS + x / 4, x % 4 / 2 * 4 + y % 2 * 2 + x % 2)
+/// The block and lane of a pixel of a tile. A block's quads run down its left half, then down its right.
+pub const fn locate(x: usize, y: usize) -> (usize, usize) {
+    (y / BLOCK * BLOCKS_ACROSS + x / BLOCK, x % BLOCK / 2 * 8 + y % BLOCK * 2 + x % 2)
 }
 
 /// A colour that is drawn in one format, as the other stores it.
@@ -86,67 +97,103 @@ pub fn texel(level: Level, color: [f32; 4], formats: [Format; 2]) -> Texel {
 }
 
 #[inline(never)]
-fn encode_strip(level: Level, blocks: &mut [Block; BLOCKS_ACROSS], formats: [Format; 2], strip: &mut Strip) {
+pub fn encode_strip(level: Level, blocks: &mut [Block; BLOCKS_ACROSS], formats: [Format; 2], strip: &mut Strip) {
     with_simd!(level, simd => encode(simd, blocks, formats, strip))
 }
 
 #[inline(never)]
-fn decode_strip(level: Level, strip: &Strip, format: Format, blocks: &mut [Block; BLOCKS_ACROSS]) {
-    with_simd!(level, simd => decode(simd, strip, format, blocks))
+pub fn decode_strip(level: Level, rows: &[Row], format: Format, blocks: &mut [Block; BLOCKS_ACROSS]) {
+    with_simd!(level, simd => decode(simd, rows, format, blocks))
 }
 
-/// Fills the upper or the lower half of a row of blocks.
-fn read_line(line: &[u32], is_lower: bool, blocks: &mut [Lanes; BLOCKS_ACROSS]) {
-    let ((fours, rest), half) = (line.as_chunks::<4>(), usize::from(is_lower) * 2);
-    for (block, four) in blocks.iter_mut().zip(fours) {
-        block.0[half..][..2].copy_from_slice(&four[..2]);
-        block.0[half + 4..][..2].copy_from_slice(&four[2..]);
-    }
-    for (x, &word) in rest.iter().enumerate() {
-        blocks[fours.len()].0[half + locate(x, 0).1] = word;
-    }
+/// With the widest stores that there are.
+#[inline(never)]
+pub fn fill<T: Copy>(level: Level, blocks: &mut [T], value: T) {
+    with_simd!(level, _simd => blocks.fill(value))
 }
 
-fn write_line(blocks: &[Lanes; BLOCKS_ACROSS], is_lower: bool, line: &mut [u32]) {
-    let ((fours, rest), half) = (line.as_chunks_mut::<4>(), usize::from(is_lower) * 2);
-    for (block, four) in blocks.iter().zip(fours.iter_mut()) {
-        four[..2].copy_from_slice(&block.0[half..][..2]);
-        four[2..].copy_from_slice(&block.0[half + 4..][..2]);
-    }
-    for (x, word) in rest.iter_mut().enumerate() {
-        *word = blocks[fours.len()].0[half + locate(x, 0).1];
-    }
+/// Fills a row of blocks from every `step`th line, of which there are four unless the target ends.
+#[inline(never)]
+fn read_lines(level: Level, lines: &[&[u32]], step: usize, row: &mut Row) {
+    with_simd!(level, simd => {
+        for (part, blocks) in row.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+            let mut rows = [u64x8::splat(simd, 0); BLOCK];
+            for (y, row) in rows.iter_mut().enumerate() {
+                let rest = lines.get(y * step).and_then(|line| line.get(part * LANES..)).unwrap_or_default();
+                *row = U::load_array(simd, if let Some(words) = rest.first_chunk() { *words } else { padded(rest) }).bitcast();
+            }
+            for (block, pairs) in blocks.iter_mut().zip(&interleave_four(rows)) {
+                *block = Lanes(pairs.bitcast::<U<_>>().to_array());
+            }
+        }
+    })
+}
+
+#[cold]
+fn padded(words: &[u32]) -> [u32; LANES] {
+    std::array::from_fn(|lane| words.get(lane).copied().unwrap_or(0))
+}
+
+#[inline(never)]
+fn write_lines(level: Level, row: &Row, step: usize, lines: &mut [&mut [u32]]) {
+    with_simd!(level, simd => {
+        for (part, [a, b, c, d]) in row.as_chunks::<BLOCK>().0.iter().enumerate() {
+            let (even, odd) = a.words(simd).bitcast::<u64x8<_>>().deinterleave(b.words(simd).bitcast::<u64x8<_>>());
+            let later = c.words(simd).bitcast::<u64x8<_>>().deinterleave(d.words(simd).bitcast::<u64x8<_>>());
+            let ((first, third), (second, fourth)) = (even.deinterleave(later.0), odd.deinterleave(later.1));
+            for (y, pairs) in [first, second, third, fourth].iter().enumerate() {
+                let rest = lines.get_mut(y * step).and_then(|line| line.get_mut(part * LANES..)).unwrap_or_default();
+                let words = pairs.bitcast::<U<_>>().to_array();
+                match rest.first_chunk_mut() {
+                    Some(whole) => *whole = words,
+                    None => write_part(words, rest),
+                }
+            }
+        }
+    })
+}
+
+#[cold]
+fn write_part(words: [u32; LANES], rest: &mut [u32]) {
+    rest.copy_from_slice(&words[..rest.len()]);
 }
 
 impl View<'_> {
-    /// Fills the blocks of each sample in turn.
+    /// The colour of every pixel, if the tile has been cleared.
+    fn uniform(&self, level: Level) -> Option<Block> {
+        let (texel, mut decoded) = (self.state.contents.uniform()?, [Block::default(); BLOCKS_ACROSS]);
+        decode_strip(level, &texel.map(|word| [Lanes::splat(word); BLOCKS_ACROSS]), self.layout.format, &mut decoded);
+        Some(decoded[0])
+    }
+
+    /// Fills a tile's blocks, as if it had one sample to a pixel.
     pub fn load(&self, level: Level, blocks: &mut [Block]) {
-        let (Layout { format, .. }, lines, mut strip) = (self.layout, self.layout.lines(), Strip::default());
-        if let Some(texel) = self.contents.uniform() {
-            let mut decoded = [Block::default(); BLOCKS_ACROSS];
-            decode_strip(level, &texel.map(|word| [Lanes::splat(word); BLOCKS_ACROSS]), format, &mut decoded);
-            return blocks.fill(decoded[0]);
+        if let Some(block) = self.uniform(level) {
+            return fill(level, blocks, block);
         }
-        for (sample, blocks) in blocks.chunks_mut(BLOCKS).enumerate() {
-            for (rows, blocks) in self.lines.chunks(2 * lines).zip(blocks.as_chunks_mut().0) {
-                for (y, row) in rows.chunks(lines).enumerate() {
-                    let own = row[sample * words(format)..][..words(format)].iter().zip(&mut strip);
-                    own.for_each(|(line, word)| read_line(line, y == 1, word));
-                }
-                decode_strip(level, &strip, format, blocks);
-            }
+        let mut strip = Strip::default();
+        for (index, blocks) in (0..self.lines.len().div_ceil(BLOCK * self.layout.lines())).zip(blocks.as_chunks_mut().0) {
+            self.load_strip(level, index, &mut strip, blocks);
         }
     }
 
-    /// For depth and stencil, which are one word as they stand.
-    pub fn load_words(&self, blocks: &mut [Lanes]) {
-        if let Some([word, ..]) = self.contents.uniform() {
-            return blocks.fill(Lanes::splat(word));
+    fn load_strip(&self, level: Level, index: usize, strip: &mut Strip, blocks: &mut [Block; BLOCKS_ACROSS]) {
+        let (format, step) = (self.layout.format, self.layout.lines());
+        for (word, row) in strip[..words(format)].iter_mut().enumerate() {
+            read_lines(level, &self.lines[index * BLOCK * step + word..], step, row);
         }
-        let strips = blocks.as_chunks_mut().0;
-        for (y, row) in self.lines.chunks(self.layout.samples).enumerate() {
-            for (sample, line) in row.iter().enumerate() {
-                read_line(line, y % 2 == 1, &mut strips[(sample * TILE + y) / 2]);
+        decode_strip(level, strip, format, blocks);
+    }
+
+    /// Fills the blocks of each sample in turn, for depth and stencil, which are one word as they stand.
+    pub fn load_words(&self, level: Level, blocks: &mut [Lanes]) {
+        if let Some([word, ..]) = self.state.contents.uniform() {
+            return fill(level, blocks, Lanes::splat(word));
+        }
+        let (rows, samples) = (blocks.as_chunks_mut().0, self.layout.samples);
+        for (index, lines) in self.lines.chunks(BLOCK * samples).enumerate() {
+            for sample in 0..samples {
+                read_lines(level, &lines[sample..], samples, &mut rows[sample * BLOCKS_ACROSS + index]);
             }
         }
     }
@@ -154,67 +201,74 @@ impl View<'_> {
 
 impl Window<'_> {
     pub fn view(&self) -> View<'_> {
-        let stored = self.lines.iter().take_while(|_| *self.contents == Contents::Stored);
-        View { layout: self.layout, contents: *self.contents, lines: stored.map(|line| &**line).collect() }
+        let stored = self.lines.iter().take_while(|_| self.state.contents == Contents::Stored);
+        View { layout: self.layout, state: self.state, lines: stored.map(|line| &**line).collect() }
     }
 
-    /// Stores the blocks of each sample, which were drawn in the format `from`, and spoils them.
+    /// Stores a tile's blocks, which were drawn in the format `from`, and spoils them.
     pub fn store(&mut self, level: Level, from: Format, blocks: &mut [Block]) {
-        let (Layout { format, .. }, lines, mut strip) = (self.layout, self.layout.lines(), Strip::default());
-        *self.contents = Contents::Stored;
-        for (sample, blocks) in blocks.chunks_mut(BLOCKS).enumerate() {
-            for (rows, blocks) in self.lines.chunks_mut(2 * lines).zip(blocks.as_chunks_mut().0) {
-                encode_strip(level, blocks, [from, format], &mut strip);
-                for (y, row) in rows.chunks_mut(lines).enumerate() {
-                    let own = row[sample * words(format)..][..words(format)].iter_mut().zip(&strip);
-                    own.for_each(|(line, word)| write_line(word, y == 1, line));
-                }
-            }
+        let (mut strip, count) = (Strip::default(), self.lines.len().div_ceil(BLOCK * self.layout.lines()));
+        for (index, blocks) in (0..count).zip(blocks.as_chunks_mut().0) {
+            self.store_strip(level, from, index, &mut strip, blocks);
         }
     }
 
-    pub fn store_words(&mut self, blocks: &[Lanes]) {
-        *self.contents = Contents::Stored;
-        let strips = blocks.as_chunks().0;
-        for (y, row) in self.lines.chunks_mut(self.layout.samples).enumerate() {
-            for (sample, line) in row.iter_mut().enumerate() {
-                write_line(&strips[(sample * TILE + y) / 2], y % 2 == 1, line);
+    fn store_strip(
+        &mut self,
+        level: Level,
+        from: Format,
+        index: usize,
+        strip: &mut Strip,
+        blocks: &mut [Block; BLOCKS_ACROSS],
+    ) {
+        let (format, step) = (self.layout.format, self.layout.lines());
+        self.state.contents = Contents::Stored;
+        encode_strip(level, blocks, [from, format], strip);
+        for (word, row) in strip[..step].iter().enumerate() {
+            write_lines(level, row, step, &mut self.lines[index * BLOCK * step + word..]);
+        }
+    }
+
+    pub fn store_words(&mut self, level: Level, blocks: &[Lanes]) {
+        self.state.contents = Contents::Stored;
+        let (rows, samples) = (blocks.as_chunks().0, self.layout.samples);
+        for (index, lines) in self.lines.chunks_mut(BLOCK * samples).enumerate() {
+            for sample in 0..samples {
+                write_lines(level, &rows[sample * BLOCKS_ACROSS + index], samples, &mut lines[sample..]);
             }
         }
     }
 
     /// Carries out a clear.
     pub fn settle(&mut self) {
-        if let Contents::Cleared(texel) = *self.contents {
+        if let Contents::Cleared(texel) = self.state.contents {
             let words = texel[..words(self.layout.format)].iter().cycle();
             self.lines.iter_mut().zip(words).for_each(|(line, &word)| line.fill(word));
-            *self.contents = Contents::Filled(texel);
+            self.state.contents = Contents::Filled(texel);
         }
     }
 
     /// Takes the pixels of a tile of the same size, resolved to one sample.
-    pub fn copy(&mut self, level: Level, from: &View, blocks: &mut Vec<Block>) {
-        let Layout { format, samples } = from.layout;
-        let is_same = format == self.layout.format;
-        if let Some(own) = from.contents.uniform() {
-            let mut color = [Block::default()];
-            from.load(level, &mut color);
-            let color = color[0].map(|channel| f32::from_bits(channel.0[0]));
-            return self.contents.clear(if is_same { own } else { texel(level, color, [self.layout.format; 2]) });
+    pub fn copy(&mut self, level: Level, from: &View) {
+        let format = self.layout.format;
+        match (from.state.contents.uniform(), from.layout.format == format) {
+            (Some(own), true) => self.state.contents.clear(own),
+            (None, true) => {
+                self.state.contents = Contents::Stored;
+                let first_samples = from.lines.chunks(from.layout.lines()).flat_map(|row| &row[..words(format)]);
+                self.lines.iter_mut().zip(first_samples).for_each(|(line, source)| line.copy_from_slice(source));
+            }
+            _ if let Some(block) = from.uniform(level) => {
+                let color = block.map(|channel| f32::from_bits(channel.0[0]));
+                self.state.contents.clear(texel(level, color, [format; 2]));
+            }
+            _ => {
+                let (mut strip, mut blocks) = (Strip::default(), [Block::default(); BLOCKS_ACROSS]);
+                for index in 0..self.lines.len().div_ceil(BLOCK * self.layout.lines()) {
+                    from.load_strip(level, index, &mut strip, &mut blocks);
+                    self.store_strip(level, format, index, &mut strip, &mut blocks);
+                }
+            }
         }
-        if is_same && (samples == 1 || format == Format::Depth) {
-            *self.contents = Contents::Stored;
-            let first_samples = from.lines.chunks(from.layout.lines()).flat_map(|row| &row[..words(format)]);
-            return self.lines.iter_mut().zip(first_samples).for_each(|(line, source)| line.copy_from_slice(source));
-        }
-        blocks.resize(samples * BLOCKS, Block::default());
-        from.load(level, blocks);
-        // By halves, so that the mean of equal samples is exact.
-        for half in std::iter::successors(Some(samples / 2), |half| Some(half / 2)).take_while(|&half| half > 0) {
-            let floats: &mut [f32] = bytemuck::cast_slice_mut(&mut blocks[..2 * half * BLOCKS]);
-            let (first, second) = floats.split_at_mut(floats.len() / 2);
-            first.iter_mut().zip(second).for_each(|(first, second)| *first = (*first + *second) * 0.5);
-        }
-        self.store(level, self.layout.format, &mut blocks[..BLOCKS]);
     }
 }

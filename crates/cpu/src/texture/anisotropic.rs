@@ -90,22 +90,12 @@ impl<S: Simd> Reader<'_, S> {
             if self.access.dimension.is_cube() {
                 moved.coordinates = cube::project(moved.coordinates);
             }
-            let color = self.trilinear(self.locate(moved, patch.lod));
+            let color = self.in_levels(self.locate(moved, patch.lod));
             for (channel, sum) in sum.iter_mut().enumerate() {
                 let value = if self.is_packed() { unpack(&color, channel) } else { color[channel] };
                 *sum = takes_tap.select(*sum + value, *sum);
             }
         }
         [sum[0] / taps, sum[1] / taps, sum[2] / taps, sum[3] / taps]
-    }
-
-    #[inline(always)]
-    fn trilinear(self, point: Point<S>) -> Color<S> {
-        let (level, fraction) = self.split_lod(point.lod);
-        let finer = self.blend(&self.footprint(point, self.levels(level)), point.reference);
-        if !fraction.simd_gt(0.0).any_true() {
-            return finer;
-        }
-        self.mix(finer, self.blend(&self.footprint(point, self.next_levels(level)), point.reference), fraction)
     }
 }

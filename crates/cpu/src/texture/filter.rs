@@ -1,7 +1,8 @@
 //! Wrapping, and the blending of neighbouring texels.
 
-use shadelab_device::{Compare, Filter, Wrap};
-use shadelab_ir::TextureOp;
+use bytemuck::{Pod, Zeroable};
+use shadelab_device::{Filter, Wrap};
+use shadelab_ir::{Dimension, TextureOp};
 
 use super::FIXED_ONE;
 use super::in_place::weighted;
@@ -11,12 +12,13 @@ use super::request::Point;
 use crate::simd::*;
 
 /// The texels that one vector blends within one layer.
-#[derive(Clone, Copy)]
-pub struct Footprint<S: Simd> {
-    /// The left texel of the upper and of the lower row.
-    pub rows: [U<S>; 2],
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Footprint {
+    /// The first word of the upper left one.
+    index: Lanes,
     /// In 256ths of a texel.
-    pub at: [U<S>; 2],
+    at: [Lanes; 2],
 }
 
 impl<S: Simd> Reader<'_, S> {
@@ -35,22 +37,11 @@ impl<S: Simd> Reader<'_, S> {
                 mixed[pair] = lerp_pairs(from[pair].bitcast(), to[pair].bitcast(), weights).bitcast();
             }
         } else {
-            for (channel, to) in mixed.iter_mut().zip(to) {
+            for (channel, &to) in mixed.iter_mut().zip(&to) {
                 *channel = weighted(*channel, to, weight);
             }
         }
         mixed
-    }
-
-    #[inline(always)]
-    pub fn in_volume(self, point: Point<S>) -> Color<S> {
-        let (level, fraction) = self.split_lod(point.lod);
-        let mut colors = [[self.splat(0.0); 4]; 2];
-        let count = 1 + usize::from(fraction.simd_gt(0.0).any_true());
-        for (index, color) in colors[..count].iter_mut().enumerate() {
-            *color = self.between_slices(point, if index == 0 { self.levels(level) } else { self.next_levels(level) });
-        }
-        self.mix(colors[0], colors[1], fraction)
     }
 
     #[inline(always)]
@@ -63,7 +54,7 @@ impl<S: Simd> Reader<'_, S> {
         let mut slices = [[self.splat(0.0); 4]; 2];
         for (slice, centre) in slices.iter_mut().zip([0.5, 1.5]) {
             let layer = wrap((front + centre) / levels.layers, self.sampler.wrap[2]) * levels.layers;
-            *slice = self.blend(&self.footprint(Point { layer, ..point }, levels), point.reference);
+            *slice = self.in_level(Point { layer, ..point }, levels);
         }
         self.mix(slices[0], slices[1], fraction.within(0.0, 0.999))
     }
@@ -88,47 +79,87 @@ impl<S: Simd> Reader<'_, S> {
     }
 
     #[inline(always)]
-    pub fn footprint(self, point: Point<S>, levels: Levels<S>) -> Footprint<S> {
-        let at = [self.address(point, levels, 0), self.address(point, levels, 1)];
-        let mut row = at[1] >> 8;
+    pub fn set_footprint(self, footprint: &mut Footprint, point: Point<S>, levels: Levels<S>) {
+        let [x, y] = [self.address(point, levels, 0), self.address(point, levels, 1)];
+        let mut row = y >> 8;
         if self.access.dimension.coordinates() > 2 || self.access.dimension.is_array() {
             row += whole(point.layer.within(0.0, levels.layers - 1.0)) * (whole(levels.size[1]) + 2);
         }
-        let index = levels.first + row * levels.pitch + (at[0] >> 8);
-        Footprint { rows: [index, index + levels.pitch], at }
+        let last = last_index(self.words, self.texture.pitch + if self.is_float { 4 } else { 0 });
+        footprint.index.set_by_halves(self.index(levels, x >> 8, row).min(last));
+        footprint.at = [Lanes::of::<S>(x), Lanes::of::<S>(y)];
     }
 
     #[inline(always)]
-    pub fn blend(self, footprint: &Footprint<S>, reference: F<S>) -> Color<S> {
-        let Footprint { rows: [upper, lower], at: [x, y] } = *footprint;
+    pub fn in_level(self, point: Point<S>, levels: Levels<S>) -> Color<S> {
+        let mut footprint = Footprint::default();
+        self.set_footprint(&mut footprint, point, levels);
+        self.blend(&footprint, point.reference)
+    }
+
+    #[inline(always)]
+    pub fn in_levels(self, point: Point<S>) -> Color<S> {
+        let (level, fraction) = self.split_lod(point.lod);
+        let mut colors = [[self.splat(0.0); 4]; 2];
+        let count = 1 + usize::from(fraction.simd_gt(0.0).any_true());
+        for (color, further) in colors[..count].iter_mut().zip(0..) {
+            let levels = self.levels(level + further);
+            let is_volume = self.access.dimension == Dimension::D3;
+            *color = if is_volume { self.between_slices(point, levels) } else { self.in_level(point, levels) };
+        }
+        if count > 1 { self.mix(colors[0], colors[1], fraction) } else { colors[0] }
+    }
+
+    #[inline(always)]
+    pub fn blend(self, footprint: &Footprint, reference: F<S>) -> Color<S> {
+        let (simd, pitch) = (self.simd, self.texture.pitch);
+        let (upper, [x, y]) = (footprint.index.words(simd), [footprint.at[0].words(simd), footprint.at[1].words(simd)]);
         if self.takes_nearest() {
             return self.compared(self.texel(upper), reference);
         }
-        if self.is_packed() {
-            let (upper, lower) = (load_fours(self.words, upper << 1), load_fours(self.words, lower << 1));
-            let (across, down, mut color) = (pair_weights(x), pair_weights(y), [reference; 4]);
-            for pair in 0..2 {
-                let (left, right) =
-                    (lerp_pairs(upper[pair], lower[pair], down), lerp_pairs(upper[pair + 2], lower[pair + 2], down));
-                color[pair] = lerp_pairs(left, right, across).bitcast();
-            }
-            return color;
+        // Each pixel's texels are blended where they were loaded, in a quad of their own, which leaves less to transpose.
+        macro_rules! each_lane {
+            (|$lane:ident| $quads:expr) => {
+                transpose_quads([each_lane!(0, $lane, $quads), each_lane!(1, $lane, $quads), each_lane!(2, $lane, $quads), each_lane!(3, $lane, $quads)])
+            };
+            ($number:literal, $lane:ident, $quads:expr) => {{
+                let $lane: usize = $number;
+                $quads
+            }};
         }
+        if self.is_packed() {
+            let [upper, lower] = load_quads(simd, self.words, &footprint.index, [0, pitch]);
+            let (across, down) = (pair_weights(x), pair_weights(y).bitcast());
+            let [left, more_left, right, more_right] =
+                each_lane!(|lane| lerp_pairs(upper[lane], lower[lane], quad_swizzle::<S>(down, lane as u8 * 0x55).bitcast()));
+            let pairs = [lerp_pairs(left, right, across), lerp_pairs(more_left, more_right, across)];
+            return [pairs[0].bitcast(), pairs[1].bitcast(), reference, reference];
+        }
+        let (across, down) = (float(x & 255) * (1.0 / 256.0), float(y & 255) * (1.0 / 256.0));
+        if !self.access.compare && matches!(self.access.op, TextureOp::Sample(_)) {
+            let [a, b, c, d] = load_quads(simd, self.words, &footprint.index, [0, 4, pitch, pitch + 4]);
+            let [red, green, blue, alpha] = each_lane!(|lane| {
+                let (across, down) = (quad_swizzle(across, lane as u8 * 0x55), quad_swizzle(down, lane as u8 * 0x55));
+                let upper = weighted(a[lane].bitcast(), b[lane].bitcast(), across);
+                weighted(upper, weighted(c[lane].bitcast(), d[lane].bitcast(), across), down).bitcast::<U<S>>()
+            });
+            return [red.bitcast(), green.bitcast(), blue.bitcast(), alpha.bitcast()];
+        }
+        let (lower, next) = (upper + pitch as u32, if self.is_float { 4 } else { 2 });
         let mut corners = [[reference; 4]; 4];
-        for (corner, at) in corners.iter_mut().zip([upper, upper + 1, lower, lower + 1]) {
+        for (corner, at) in corners.iter_mut().zip([upper, upper + next, lower, lower + next]) {
             *corner = self.compared(self.texel(at), reference);
         }
         if let TextureOp::Gather(channel) = self.access.op {
             let channel = usize::from(channel);
             return [corners[2][channel], corners[3][channel], corners[1][channel], corners[0][channel]];
         }
-        let (across, down) = (float(x & 255) * (1.0 / 256.0), float(y & 255) * (1.0 / 256.0));
         self.mix(self.mix(corners[0], corners[1], across), self.mix(corners[2], corners[3], across), down)
     }
 
     #[inline(always)]
     pub fn texel(self, index: U<S>) -> Color<S> {
-        let words = load_fours(self.words, index << if self.is_float { 2 } else { 1 });
+        let words = load_fours(self.words, index);
         let raw = [words[0].bitcast(), words[1].bitcast(), words[2].bitcast(), words[3].bitcast()];
         if self.is_float || self.is_packed() {
             raw
@@ -138,19 +169,15 @@ impl<S: Simd> Reader<'_, S> {
     }
 
     #[inline(always)]
-    pub fn compared(self, mut texel: Color<S>, reference: F<S>) -> Color<S> {
+    pub fn verdict(self, texel: F<S>, reference: F<S>) -> F<S> {
+        passes(self.simd, self.sampler.compare, reference, texel).select(self.splat(1.0), self.splat(0.0))
+    }
+
+    #[inline(always)]
+    fn compared(self, mut texel: Color<S>, reference: F<S>) -> Color<S> {
         if self.access.compare {
             for channel in &mut texel {
-                let passes = match self.sampler.compare {
-                    Compare::Less => reference.simd_lt(*channel),
-                    Compare::Equal => reference.simd_eq(*channel),
-                    Compare::LessEqual => reference.simd_le(*channel),
-                    Compare::Greater => reference.simd_gt(*channel),
-                    Compare::NotEqual => !reference.simd_eq(*channel),
-                    Compare::GreaterEqual => reference.simd_ge(*channel),
-                    fixed => Mask::splat(self.simd, fixed == Compare::Always),
-                };
-                *channel = passes.select(self.splat(1.0), self.splat(0.0));
+                *channel = self.verdict(*channel, reference);
             }
         }
         texel
@@ -171,7 +198,7 @@ fn wrap<S: Simd>(coordinate: F<S>, mode: Wrap) -> F<S> {
 #[inline(always)]
 fn pair_weights<S: Simd>(address: U<S>) -> U<S> {
     // The low byte goes into both high bytes.
-    let pattern = U::load_array(address.simd, [0, 4, 8, 12, 0, 4, 8, 12]) * 0x0101_0101;
+    let pattern = U::load_array(address.simd, bytemuck::cast([[0u32, 4, 8, 12]; QUADS])) * 0x0101_0101;
     (address.swizzle_dyn_within_blocks(pattern.to_bytes()) >> 1) & 0x7f80_7f80
 }
 

@@ -4,12 +4,13 @@ use fearless_simd::Level as Instructions;
 use shadelab_device::{Compare, Filter, Format, Sampler, Wrap};
 use shadelab_ir::{Dimension, Level, TextureAccess, TextureOp};
 
+use super::levels::Levels;
 use super::read::{Color, Reader, float, whole};
 use super::request::{Operands, Point};
 use super::{SampledTexture, cube};
 use crate::kernel::TextureStep;
 use crate::simd::*;
-use crate::target::format::{ABSENT, Channel, is_normalized, words};
+use crate::target::format::{Channel, is_normalized};
 
 impl SampledTexture {
     pub(super) fn read_in_place(
@@ -28,15 +29,9 @@ impl SampledTexture {
         macro_rules! batch {
             ($simd:expr, $plain:expr, $access:expr, $sampler:expr, $format:expr) => {
                 InPlace {
-                    reader: Reader {
-                        simd: $simd,
-                        texture: self,
-                        words: &self.memory,
-                        access: $access,
-                        is_float: true,
-                        sampler: $sampler,
-                    },
+                    reader: self.reader($simd, $access, true, $sampler),
                     format: $format,
+                    size: self.levels.size.map(|side| side as u32),
                 }
                 .batch::<$plain>(step, frame, count)
             };
@@ -48,6 +43,9 @@ impl SampledTexture {
         let done = match (access, format, Sampler { anisotropy: 0, ..sampler }) {
             (SHADOW, Format::Depth, SOFT) => {
                 with_best_simd!(instructions, simd => batch!(simd, true, SHADOW, SOFT, Format::Depth))
+            }
+            (PLAIN, Format::Rgba16Float, _) => {
+                with_best_simd!(instructions, simd => batch!(simd, true, PLAIN, sampler, Format::Rgba16Float))
             }
             (PLAIN, ..) => with_best_simd!(instructions, simd => batch!(simd, true, PLAIN, sampler, format)),
             _ => None,
@@ -62,6 +60,7 @@ impl SampledTexture {
 struct InPlace<'a, S> {
     reader: Reader<'a, S>,
     format: Format,
+    size: [u32; 2],
 }
 
 /// The texels that a vector blends: upper left, upper right, lower left and lower right.
@@ -76,18 +75,18 @@ struct Corners<S: Simd> {
     /// Whether each right one that counts follows its left one in memory.
     are_pairs: bool,
     reference: F<S>,
-    /// The word of each that was last loaded, since several channels share one.
-    fetched: (usize, [Lanes; 4]),
 }
-
-const UNFETCHED: (usize, [Lanes; 4]) = (usize::MAX, [Lanes([0; LANES]); 4]);
 
 impl<S: Simd> InPlace<'_, S> {
     /// `PLAIN` promises a sample of a 2D texture with no offset.
     #[inline(always)]
     fn batch<const PLAIN: bool>(self, step: &TextureStep, frame: &mut [Lanes], count: usize) {
         let (reader, simd) = (self.reader, self.reader.simd);
-        let zero = reader.splat(0.0);
+        let (zero, levels) = (reader.splat(0.0), reader.levels(I::splat(simd, 0)));
+        let (mut channels, results) = ([Channel::of(self.format, 0); 4], step.results);
+        for (index, channel) in channels.iter_mut().enumerate() {
+            *channel = Channel::of(self.format, index);
+        }
         for vector in 0..count {
             if !frame[step.mask.at(vector)].mask(simd).any_true() {
                 continue;
@@ -103,18 +102,36 @@ impl<S: Simd> InPlace<'_, S> {
             } else {
                 reader.point(&mut operands)
             };
-            let mut corners = self.corners(point);
+            let corners = self.corners(point, levels);
             match reader.access.op {
                 TextureOp::Lod if !PLAIN => reader.store(step, reader.report_lod(point.lod), frame, vector),
                 TextureOp::Gather(channel) if !PLAIN => {
-                    let [upper_left, upper_right, lower_left, lower_right] = self.channel(&mut corners, channel.into());
+                    let [upper_left, upper_right, lower_left, lower_right] = self.channel(&corners, channel.into());
                     reader.store(step, [lower_left, lower_right, upper_right, upper_left], frame, vector);
                 }
                 _ => {
-                    // A comparison has one result.
-                    for channel in 0..if reader.access.compare { 1 } else { 4 } {
-                        if let Some(result) = step.results[channel] {
-                            frame[result.first() + vector] = Lanes::of::<S>(self.filtered(&mut corners, channel));
+                    // Channels that share a word share its load.
+                    let mut fetched = (usize::MAX, [zero.bitcast(); 4]);
+                    macro_rules! store {
+                        ($index:expr) => {
+                            if let Some(result) = results[$index] {
+                                let channel = channels[$index];
+                                if fetched.0 != channel.word {
+                                    fetched = (channel.word, self.fetch(&corners, channel.word));
+                                }
+                                frame[result.first() + vector] = Lanes::of::<S>(self.filtered(&corners, channel, fetched.1));
+                            }
+                        };
+                    }
+                    if PLAIN && !reader.access.compare {
+                        store!(0);
+                        store!(1);
+                        store!(2);
+                        store!(3);
+                    } else {
+                        // A comparison has one result.
+                        for index in 0..if reader.access.compare { 1 } else { 4 } {
+                            store!(index);
                         }
                     }
                 }
@@ -130,17 +147,16 @@ impl<S: Simd> InPlace<'_, S> {
             TextureOp::Load => {
                 let ([x, y, layer], _, inside) = reader.load_place(operands);
                 let at = [self.index(x, y, layer); 4];
-                let mut corners = Corners {
+                let corners = Corners {
                     at,
                     weights: [zero; 2],
                     is_single: true,
                     are_pairs: false,
                     reference: zero,
-                    fetched: UNFETCHED,
                 };
                 let mut color = [zero; 4];
                 for (channel, value) in color.iter_mut().enumerate() {
-                    *value = inside.select(self.channel(&mut corners, channel)[0], zero);
+                    *value = inside.select(self.channel(&corners, channel)[0], zero);
                 }
                 Some(color)
             }
@@ -149,26 +165,19 @@ impl<S: Simd> InPlace<'_, S> {
     }
 
     #[inline(always)]
-    fn size(self) -> [u32; 2] {
-        let [width, height, ..] = self.reader.texture.levels[0];
-        [f32::from_bits(width) as u32, f32::from_bits(height) as u32]
-    }
-
-    #[inline(always)]
     fn index(self, x: U<S>, y: U<S>, layer: U<S>) -> U<S> {
-        let [width, height] = self.size();
-        (layer * height + y) * (width * words(self.format) as u32) + x
+        (layer * self.size[1] + y) * self.reader.texture.pitch as u32 + x
     }
 
     #[inline(always)]
-    fn corners(self, point: Point<S>) -> Corners<S> {
-        let (reader, simd, [width, height]) = (self.reader, self.reader.simd, self.size());
-        let (levels, access) = (reader.levels(I::splat(simd, 0)), reader.access);
+    fn corners(self, point: Point<S>, levels: Levels<S>) -> Corners<S> {
+        let (reader, simd, [width, height]) = (self.reader, self.reader.simd, self.size);
+        let access = reader.access;
         let [x, y] = [reader.address(point, levels, 0), reader.address(point, levels, 1)];
         let has_layers = access.dimension.coordinates() > 2 || access.dimension.is_array();
         let layer = if has_layers { whole(point.layer.within(0.0, levels.layers - 1.0)) } else { U::splat(simd, 0) };
         let (right, lower, is_gather) = (x >> 8, y >> 8, matches!(access.op, TextureOp::Gather(_)));
-        let (first, pitch) = (self.index(right - 1, lower - 1, layer), width * words(self.format) as u32);
+        let (first, pitch) = (self.index(right - 1, lower - 1, layer), reader.texture.pitch as u32);
         let mut at = [first, first + 1, first + pitch, first + pitch + 1];
         // Clamping gives no weight to what lies past the last texel.
         let is_clamped = reader.sampler.wrap[0] == Wrap::Clamp && reader.sampler.wrap[1] == Wrap::Clamp;
@@ -185,50 +194,59 @@ impl<S: Simd> InPlace<'_, S> {
             weights: [float(x & 255) * (1.0 / 256.0), float(y & 255) * (1.0 / 256.0)],
             is_single: reader.takes_nearest() || (!is_gather && ((x | y) & 255).simd_eq(0).all_true()),
             are_pairs,
-            fetched: UNFETCHED,
             reference: if is_bounded { point.reference.within(0.0, 1.0) } else { point.reference },
         }
     }
 
     /// One channel of each corner, or of the first if that is all that counts.
     #[inline(always)]
-    fn channel(self, corners: &mut Corners<S>, index: usize) -> [F<S>; 4] {
-        let (simd, channel) = (self.reader.simd, Channel::of(self.format, index));
-        let mut texels = [Lanes::splat(ABSENT[index].to_bits()); 4];
-        if channel.exists() {
-            if corners.fetched.0 != channel.word {
-                corners.fetched = (channel.word, self.fetch(corners, channel.word));
-            }
-            texels = corners.fetched.1;
-            channel.decode(simd, &mut texels[..if corners.is_single { 1 } else { 4 }]);
+    fn channel(self, corners: &Corners<S>, index: usize) -> [F<S>; 4] {
+        let (channel, mut values) = (Channel::of(self.format, index), [corners.reference; 4]);
+        for (value, word) in values.iter_mut().zip(self.fetch(corners, channel.word)) {
+            *value = self.value(corners, channel, word);
         }
-        let values = [texels[0].floats(simd), texels[1].floats(simd), texels[2].floats(simd), texels[3].floats(simd)];
-        self.reader.compared(values, corners.reference)
+        values
     }
 
     #[inline(always)]
-    fn fetch(self, corners: &Corners<S>, word: usize) -> [Lanes; 4] {
-        let (words, line, mut texels) = (self.reader.words, word as u32 * self.size()[0], [Lanes::default(); 4]);
-        if corners.are_pairs && !corners.is_single {
-            for left in [0, 2] {
-                let [own, next, ..] = load_fours(words, corners.at[left] + line);
-                (texels[left], texels[left + 1]) = (Lanes::of::<S>(own), Lanes::of::<S>(next));
-            }
+    fn value(self, corners: &Corners<S>, channel: Channel, word: U<S>) -> F<S> {
+        let value = channel.decode(word);
+        if self.reader.access.compare { self.reader.verdict(value, corners.reference) } else { value }
+    }
+
+    #[inline(always)]
+    fn fetch(self, corners: &Corners<S>, word: usize) -> [U<S>; 4] {
+        let (words, line) = (self.reader.words, word as u32 * self.size[0]);
+        if corners.is_single {
+            [gather(words, corners.at[0] + line); 4]
+        } else if corners.are_pairs {
+            let (mut indices, pitch) = (Lanes::default(), self.reader.texture.pitch);
+            indices.set_by_halves((corners.at[0] + line).min(last_index(words, pitch)));
+            let [upper, lower] = load_quads(self.reader.simd, words, &indices, [0, pitch]);
+            let (upper, lower) = (transpose_quads(upper), transpose_quads(lower));
+            [upper[0], upper[1], lower[0], lower[1]]
         } else {
-            for (texel, &at) in texels.iter_mut().zip(&corners.at[..if corners.is_single { 1 } else { 4 }]) {
-                *texel = Lanes::of::<S>(load_fours(words, at + line)[0]);
+            let mut texels = corners.at;
+            for texel in &mut texels {
+                *texel = gather(words, *texel + line);
             }
+            texels
         }
-        texels
     }
 
     #[inline(always)]
-    fn filtered(self, corners: &mut Corners<S>, channel: usize) -> F<S> {
-        let ([a, b, c, d], [across, down]) = (self.channel(corners, channel), corners.weights);
-        match (corners.is_single, self.reader.access.compare) {
-            (true, _) => a,
-            (_, true) => lerp(lerp(a, b, across), lerp(c, d, across), down),
-            _ => weighted(weighted(a, b, across), weighted(c, d, across), down),
+    fn filtered(self, corners: &Corners<S>, channel: Channel, words: [U<S>; 4]) -> F<S> {
+        if corners.is_single {
+            return self.value(corners, channel, words[0]);
+        }
+        let mut values = [corners.reference; 4];
+        for (value, &word) in values.iter_mut().zip(&words) {
+            *value = self.value(corners, channel, word);
+        }
+        let ([a, b, c, d], [across, down]) = (values, corners.weights);
+        match self.reader.access.compare {
+            true => lerp(lerp(a, b, across), lerp(c, d, across), down),
+            false => weighted(weighted(a, b, across), weighted(c, d, across), down),
         }
     }
 }

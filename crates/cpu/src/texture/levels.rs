@@ -2,7 +2,7 @@
 
 use shadelab_device::Filter;
 
-use super::read::{Color, Reader, whole};
+use super::read::{Color, Reader};
 use super::request::Vector;
 use crate::simd::*;
 
@@ -12,38 +12,65 @@ pub struct Levels<S: Simd> {
     pub size: [F<S>; 2],
     pub first: U<S>,
     pub layers: F<S>,
-    /// Texels from one row to the next.
-    pub pitch: U<S>,
+}
+
+/// The same, with a lane for each level. Those past the last repeat it.
+pub struct LevelTable {
+    pub count: usize,
+    /// Of the first level.
+    pub size: [f32; 2],
+    pub layers: f32,
+    sizes: [Lanes; 2],
+    firsts: Lanes,
+    layer_counts: Lanes,
+}
+
+impl LevelTable {
+    /// From each level's size, first texel and number of layers.
+    pub fn new(levels: &[([u32; 2], u32, u32)]) -> Self {
+        let column = |word: &dyn Fn(([u32; 2], u32, u32)) -> u32| {
+            Lanes(std::array::from_fn(|level| word(levels[level.min(levels.len() - 1)])))
+        };
+        Self {
+            count: levels.len(),
+            size: levels[0].0.map(|side| side as f32),
+            layers: levels[0].2 as f32,
+            sizes: [0, 1].map(|axis| column(&|(size, ..)| (size[axis] as f32).to_bits())),
+            firsts: column(&|(_, first, _)| first),
+            layer_counts: column(&|(.., layers)| (layers as f32).to_bits()),
+        }
+    }
 }
 
 impl<S: Simd> Reader<'_, S> {
     #[inline(always)]
     pub fn levels(self, level: I<S>) -> Levels<S> {
-        let (simd, table) = (self.simd, &self.texture.levels);
-        let [width, height, first, layers] = match table.get(level[0] as usize) {
-            Some(&[a, b, c, d]) if level.simd_eq(level[0]).all_true() => {
-                [U::splat(simd, a), U::splat(simd, b), U::splat(simd, c), U::splat(simd, d)]
-            }
-            _ => load_fours(table.as_flattened(), level.bitcast::<U<S>>() << 2),
-        };
-        let (width, layers): (F<S>, I<S>) = (width.bitcast(), layers.bitcast());
-        Levels { size: [width, height.bitcast()], first, layers: layers.to_float(), pitch: whole(width) + 2 }
+        let LevelTable { sizes: [widths, heights], firsts, layer_counts, .. } = &self.texture.levels;
+        let [width, height, first, layers] =
+            pick([widths, heights, firsts, layer_counts], level.bitcast::<U<S>>());
+        Levels { size: [width.bitcast(), height.bitcast()], first, layers: layers.bitcast() }
+    }
+
+    /// The first word of a texel, which is counted from the corner of its level's border.
+    #[inline(always)]
+    pub fn index(self, levels: Levels<S>, x: U<S>, row: U<S>) -> U<S> {
+        ((levels.first + x) << if self.is_float { 2 } else { 1 }) + row * self.texture.pitch as u32
     }
 
     #[inline(always)]
     pub fn next_levels(self, level: I<S>) -> Levels<S> {
-        self.levels((level + 1).min(self.texture.levels.len() as i32 - 1))
+        self.levels(level + 1)
     }
 
     #[inline(always)]
     pub fn has_level(self, level: I<S>) -> Mask<S> {
-        level.bitcast::<U<S>>().simd_lt(self.texture.levels.len() as u32)
+        level.bitcast::<U<S>>().simd_lt(self.texture.levels.count as u32)
     }
 
     /// The finer of the levels to read, and the weight of the next.
     #[inline(always)]
     pub fn split_lod(self, lod: F<S>) -> (I<S>, F<S>) {
-        let clamped = lod.within(0.0, (self.texture.levels.len() as i32 - 1) as f32);
+        let clamped = lod.within(0.0, (self.texture.levels.count as i32 - 1) as f32);
         match self.sampler.filter {
             Filter::Trilinear => (clamped.to_int(), clamped - clamped.floor()),
             _ => ((clamped + 0.5).to_int(), self.splat(0.0)),
@@ -64,9 +91,8 @@ impl<S: Simd> Reader<'_, S> {
 
     #[inline(always)]
     pub fn in_texels(self, [u, v, w]: Vector<S>) -> Vector<S> {
-        let [width, height, _, layers] = self.texture.levels[0];
-        let depth = if self.access.dimension.is_cube() { f32::from_bits(width) } else { layers as f32 };
-        [u * f32::from_bits(width), v * f32::from_bits(height), w * depth]
+        let LevelTable { size: [width, height], layers, .. } = self.texture.levels;
+        [u * width, v * height, w * if self.access.dimension.is_cube() { width } else { layers }]
     }
 
     /// Of a vector's length.

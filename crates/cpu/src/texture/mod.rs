@@ -2,7 +2,8 @@
 //!
 //! Every layer has a border of one texel: the opposite edge, or for a cube the neighbouring face. So the two texels of
 //! a row that bilinear filtering blends are always side by side and come in one load, whatever the wrap mode. Bytes
-//! are widened to 15 bits of linear light, which takes sRGB decoding out of the sampler.
+//! are widened to 15 bits of linear light, which takes sRGB decoding out of the sampler. The smaller mip levels lie side
+//! by side under the first, so that the next row is equally far in all of them.
 
 mod anisotropic;
 mod cube;
@@ -11,6 +12,7 @@ mod in_place;
 mod levels;
 mod read;
 mod request;
+mod staged;
 mod unfiltered;
 
 use std::sync::Arc;
@@ -18,6 +20,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use shadelab_device::{Format, Image, Pixels, TextureKind, srgb_to_linear};
 
+use self::levels::LevelTable;
+pub use self::staged::Plan;
 use crate::memory::Memory;
 use crate::target::plane::Plane;
 
@@ -30,37 +34,51 @@ pub struct SampledTexture {
     /// That of a target whose own memory this is.
     format: Option<Format>,
     memory: Arc<Memory>,
-    /// For each level: its width and height as floats, its first texel, and its number of layers.
-    levels: Vec<[u32; 4]>,
+    /// Words from one row to the next.
+    pitch: usize,
+    levels: LevelTable,
+    /// The colour of a texture that is one texel, as the defaults of most slots are.
+    only_color: Option<[f32; 4]>,
 }
 
 impl SampledTexture {
     pub fn new(kind: TextureKind, levels: &[Vec<Image>]) -> Self {
         let is_float = matches!(levels[0][0].pixels, Pixels::Floats(_));
         let texel_words = if is_float { 4 } else { 2 };
-        let level_texels =
-            |layers: &[Image]| layers.len() * layers[0].size.iter().map(|side| *side as usize + 2).product::<usize>();
-        // A load of two texels may start at the last.
-        let word_count = levels.iter().map(|layers| level_texels(layers) * texel_words).sum::<usize>() + 2;
-        let mut memory = Memory::new(word_count);
-        let (mut table, mut first) = (Vec::new(), 0);
+        let (row_texels, mut table) = (levels[0][0].size[0] as usize + 2, Vec::new());
+        // The first row of the current shelf of levels, the row after it, and its first free column.
+        let (mut top, mut bottom, mut left) = (0, 0, 0);
         for layers in levels {
-            let [width, height] = layers[0].size.map(|side| (side as f32).to_bits());
-            table.push([width, height, first as u32, layers.len() as u32]);
-            fill_level(kind, layers, &mut memory[first * texel_words..][..level_texels(layers) * texel_words]);
-            first += level_texels(layers);
+            let [width, height] = layers[0].size.map(|side| side as usize + 2);
+            if left + width > row_texels {
+                (top, left) = (bottom, 0);
+            }
+            table.push((layers[0].size, (top * row_texels + left) as u32, layers.len() as u32));
+            (bottom, left) = (bottom.max(top + height * layers.len()), left + width);
         }
-        Self { is_float, format: None, memory: Arc::new(memory), levels: table }
+        // A load of two texels may start at the last.
+        let (pitch, mut memory) = (row_texels * texel_words, Memory::new(bottom * row_texels * texel_words + 2));
+        for (layers, &(_, first, _)) in levels.iter().zip(&table) {
+            fill_level(kind, layers, row_texels, &mut memory[first as usize * texel_words..bottom * pitch]);
+        }
+        let only_color = (table[..] == [([1, 1], 0, 1)]).then(|| {
+            let words = &memory[..texel_words];
+            std::array::from_fn(|channel| match is_float {
+                true => f32::from_bits(words[channel]),
+                false => f32::from(bytemuck::cast_slice::<_, u16>(words)[channel]) * (1.0 / FIXED_ONE),
+            })
+        });
+        Self { is_float, format: None, memory: Arc::new(memory), pitch, levels: LevelTable::new(&table), only_color }
     }
 
     pub fn in_place(plane: &Plane, layers: u32) -> Self {
-        let [width, height] = plane.size.map(|side| (side as f32).to_bits());
+        let pitch = plane.size[0] as usize * plane.layout.lines();
         let (format, memory) = (Some(plane.layout.format), plane.memory.clone());
-        Self { is_float: true, format, memory, levels: vec![[width, height, 0, layers]] }
+        Self { is_float: true, format, memory, pitch, levels: LevelTable::new(&[(plane.size, 0, layers)]), only_color: None }
     }
 }
 
-fn fill_level(kind: TextureKind, layers: &[Image], words: &mut [u32]) {
+fn fill_level(kind: TextureKind, layers: &[Image], row_texels: usize, words: &mut [u32]) {
     match layers[0].pixels {
         Pixels::Floats(_) => {
             let texels =
@@ -69,7 +87,7 @@ fn fill_level(kind: TextureKind, layers: &[Image], words: &mut [u32]) {
                 kind,
                 layers[0].size,
                 &texels.collect::<Vec<_>>(),
-                bytemuck::cast_slice_mut::<_, [f32; 4]>(words),
+                (bytemuck::cast_slice_mut::<_, [f32; 4]>(words), row_texels),
                 |texel| texel,
                 |[a, b, c]| std::array::from_fn(|channel| (a[channel] + b[channel] + c[channel]) / 3.0),
             );
@@ -89,7 +107,7 @@ fn fill_level(kind: TextureKind, layers: &[Image], words: &mut [u32]) {
                     (three.iter().map(|texel| u32::from(texel[channel])).sum::<u32>() / 3) as u16
                 })
             };
-            fill(kind, layers[0].size, &texels.collect::<Vec<_>>(), bytemuck::cast_slice_mut(words), convert, mean);
+            fill(kind, layers[0].size, &texels.collect::<Vec<_>>(), (bytemuck::cast_slice_mut(words), row_texels), convert, mean);
         }
     }
 }
@@ -98,7 +116,7 @@ fn fill<T: Copy + Sync, U: Send>(
     kind: TextureKind,
     size: [u32; 2],
     layers: &[&[T]],
-    bordered: &mut [U],
+    (bordered, row_texels): (&mut [U], usize),
     convert: impl Fn(T) -> U + Sync,
     mean: impl Fn([U; 3]) -> U + Sync,
 ) {
@@ -110,7 +128,9 @@ fn fill<T: Copy + Sync, U: Send>(
         };
         convert(layers[layer][(y * width + x) as usize])
     };
-    bordered.par_chunks_mut(width as usize + 2).with_min_len(64).enumerate().for_each(|(index, row)| {
+    let rows = bordered.par_chunks_mut(row_texels).take(layers.len() * (height as usize + 2));
+    rows.with_min_len(64).enumerate().for_each(|(index, row)| {
+        let row = &mut row[..width as usize + 2];
         let (layer, y) = (index / (height as usize + 2), (index % (height as usize + 2)) as i32 - 1);
         if (0..height).contains(&y) {
             let source = &layers[layer][(y * width) as usize..][..width as usize];

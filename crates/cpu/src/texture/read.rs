@@ -1,69 +1,49 @@
-//! Texture reads, eight lanes at a time, by Direct3D 11's rules: one mip level for a quad, and filter weights in
+//! Texture reads, sixteen lanes at a time, by Direct3D 11's rules: one mip level for a quad, and filter weights in
 //! 256ths of a texel.
 
 use fearless_simd::Level as Instructions;
-use shadelab_device::{Filter, Sampler, Wrap};
-use shadelab_ir::{Dimension, Level, TextureAccess, TextureOp};
+use shadelab_device::{Filter, Sampler};
+use shadelab_ir::{TextureAccess, TextureOp};
 
-use super::filter::{Footprint, unpack};
+use super::filter::unpack;
 use super::request::Operands;
-use super::{SampledTexture, anisotropic};
+use super::{Plan, SampledTexture, anisotropic};
 use crate::kernel::TextureStep;
 use crate::simd::*;
+use crate::target::window::fill;
 
 pub type Color<S> = [F<S>; 4];
-
-/// A read is one long chain of dependent instructions. So the addresses of this many vectors are worked out before any
-/// is fetched, and the processor overlaps their chains and their cache misses.
-const GROUP: usize = 4;
 
 impl SampledTexture {
     /// Carries out a step for the first `count` vectors of a frame.
     pub fn read(
         &self,
         instructions: Instructions,
-        step: &TextureStep,
-        sampler: Sampler,
-        frame: &mut [Lanes],
+        (step, sampler): (&TextureStep, Sampler),
+        (frame, plan): (&mut [Lanes], &mut Plan),
         count: usize,
     ) {
         if let Some(format) = self.format {
             return self.read_in_place(instructions, format, (step, sampler), frame, count);
         }
-        // With these as constants, the usual reads compile to loops without the other cases' branches.
-        const IMPLICIT: TextureAccess = TextureAccess::new(TextureOp::Sample(Level::Implicit), Dimension::D2);
-        const EXPLICIT: TextureAccess = TextureAccess::new(TextureOp::Sample(Level::Explicit), Dimension::D2);
-        const REPEAT: [Wrap; 3] = [Wrap::Repeat; 3];
-        macro_rules! reader {
-            ($simd:expr, $access:expr, $is_float:expr, $sampler:expr) => {
-                Reader {
-                    simd: $simd,
-                    texture: self,
-                    words: &self.memory,
-                    access: $access,
-                    is_float: $is_float,
-                    sampler: $sampler,
+        if let (Some(color), TextureOp::Sample(_), false) = (self.only_color, step.access.op, step.access.compare) {
+            for (result, channel) in step.results.iter().zip(color) {
+                if let Some(result) = result {
+                    fill(instructions, &mut frame[result.first()..][..count], Lanes::splat(channel.to_bits()));
                 }
-            };
-        }
-        macro_rules! read_plain {
-            ($access:expr, $sampler:expr) => {
-                with_best_simd!(instructions, simd => reader!(simd, $access, false, $sampler).batch::<true>(step, frame, count))
-            };
-        }
-        if anisotropic::applies(sampler, step.access) {
+            }
+        } else if anisotropic::applies(sampler, step.access) {
             let trilinear = Sampler { filter: Filter::Trilinear, ..sampler };
-            return with_simd!(instructions, simd => reader!(simd, step.access, self.is_float, trilinear).anisotropic_batch(step, frame, count));
+            with_simd!(instructions, simd => self.reader(simd, step.access, self.is_float, trilinear).anisotropic_batch(step, frame, count));
+        } else if self.read_staged(instructions, (step, sampler), (frame, plan), count).is_none() {
+            with_simd!(instructions, simd => self.reader(simd, step.access, self.is_float, sampler).batch(step, frame, count));
         }
-        let done = match (step.access, self.is_float, sampler.wrap) {
-            (IMPLICIT, false, REPEAT) => read_plain!(IMPLICIT, Sampler { wrap: REPEAT, ..sampler }),
-            (IMPLICIT, false, _) => read_plain!(IMPLICIT, sampler),
-            (EXPLICIT, false, _) => read_plain!(EXPLICIT, sampler),
-            _ => None,
-        };
-        if done.is_none() {
-            with_simd!(instructions, simd => reader!(simd, step.access, self.is_float, sampler).batch::<false>(step, frame, count));
-        }
+    }
+
+    /// What is a constant here is one in the reader's loops.
+    #[inline(always)]
+    pub(super) fn reader<S>(&self, simd: S, access: TextureAccess, is_float: bool, sampler: Sampler) -> Reader<'_, S> {
+        Reader { simd, texture: self, words: &self.memory, access, is_float, sampler }
     }
 }
 
@@ -78,63 +58,21 @@ pub struct Reader<'a, S> {
 }
 
 impl<S: Simd> Reader<'_, S> {
-    /// `PLAIN` promises a sample of a 2D texture, which spares the compiler the other cases.
     #[inline(always)]
-    fn batch<const PLAIN: bool>(self, step: &TextureStep, frame: &mut [Lanes], count: usize) {
-        let (simd, zero) = (self.simd, self.splat(0.0));
-        // For each vector of a group: its two mip levels, the second one's weight, and the value to compare with.
-        let mut plans = [([Footprint { rows: [zero.bitcast(); 2], at: [zero.bitcast(); 2] }; 2], zero, zero); GROUP];
-        for first in (0..count).step_by(GROUP) {
-            // How many levels each has to fetch.
-            let mut fetches = [0; GROUP];
-            for (member, vector) in (first..count.min(first + GROUP)).enumerate() {
-                if !frame[step.mask.at(vector)].mask(simd).any_true() {
-                    continue;
-                }
+    fn batch(self, step: &TextureStep, frame: &mut [Lanes], count: usize) {
+        for vector in 0..count {
+            if frame[step.mask.at(vector)].mask(self.simd).any_true() {
                 let mut operands = Operands::new(step, frame, vector);
-                if !PLAIN && let Some(color) = self.unfiltered(&mut operands) {
-                    self.store(step, color, frame, vector);
-                    continue;
-                }
-                let point = self.point(&mut operands);
-                if !PLAIN && (self.access.op == TextureOp::Lod || self.access.dimension == Dimension::D3) {
-                    let color = if self.access.op == TextureOp::Lod {
-                        self.report_lod(point.lod)
-                    } else {
-                        self.in_volume(point)
-                    };
-                    self.store(step, color, frame, vector);
-                    continue;
-                }
-                let (footprints, weight, reference) = &mut plans[member];
-                let (level, fraction) = self.split_lod(point.lod);
-                (footprints[0], fetches[member]) = (self.footprint(point, self.levels(level)), 1);
-                if fraction.simd_gt(0.0).any_true() {
-                    (footprints[1], *weight, fetches[member]) =
-                        (self.footprint(point, self.next_levels(level)), fraction, 2);
-                }
-                if self.access.compare {
-                    *reference = point.reference;
-                }
+                let color = match self.access.op {
+                    TextureOp::Size => self.size(operands.one().ints(self.simd)),
+                    TextureOp::Load => self.load(&mut operands),
+                    op => match self.point(&mut operands) {
+                        point if op == TextureOp::Lod => self.report_lod(point.lod),
+                        point => self.in_levels(point),
+                    },
+                };
+                self.store(step, color, frame, vector);
             }
-            for (member, (footprints, weight, reference)) in plans.iter().enumerate() {
-                if fetches[member] > 0 {
-                    let mut color = self.blend(&footprints[0], *reference);
-                    if fetches[member] > 1 {
-                        color = self.mix(color, self.blend(&footprints[1], *reference), *weight);
-                    }
-                    self.store(step, color, frame, first + member);
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn unfiltered(self, operands: &mut Operands) -> Option<Color<S>> {
-        match self.access.op {
-            TextureOp::Size => Some(self.size(operands.one().ints(self.simd))),
-            TextureOp::Load => Some(self.load(operands)),
-            _ => None,
         }
     }
 

@@ -115,6 +115,7 @@ impl<S: Simd> Reader<'_, S> {
     pub fn point(self, operands: &mut Operands) -> Point<S> {
         let request = self.request(operands);
         let lod = match self.access.op {
+            TextureOp::Sample(_) if self.texture.levels.count == 1 => self.splat(0.0),
             TextureOp::Sample(Level::Biased) => self.lod(request.gradients) + request.level,
             _ if self.needs_gradients() => self.lod(request.gradients),
             _ => request.level,
@@ -129,7 +130,7 @@ impl<S: Simd> Reader<'_, S> {
             uvw[1] = self.splat(0.5);
         } else if self.access.dimension.is_cube() {
             let (face, place) = cube::face_and_place(uvw);
-            let last_cube = (self.texture.levels[0][3] / 6).saturating_sub(1);
+            let last_cube = (self.texture.levels.layers as u32 / 6).saturating_sub(1);
             (uvw, layer) = (place, layer.within(0.0, last_cube as f32).fma(6.0, face));
         }
         Point { uvw, layer, offset, reference, lod }

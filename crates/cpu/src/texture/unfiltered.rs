@@ -10,7 +10,7 @@ impl<S: Simd> Reader<'_, S> {
     pub fn size(self, level: I<S>) -> Color<S> {
         let (levels, exists, zero) = (self.levels(level), self.has_level(level), self.splat(0.0));
         let layers = if self.access.dimension.is_cube() { levels.layers / 6.0 } else { levels.layers };
-        let count = if self.access.dimension.is_multisampled() { 1 } else { self.texture.levels.len() };
+        let count = if self.access.dimension.is_multisampled() { 1 } else { self.texture.levels.count };
         [
             exists.select(levels.size[0], zero),
             exists.select(levels.size[1], zero),
@@ -44,7 +44,7 @@ impl<S: Simd> Reader<'_, S> {
     pub fn load(self, operands: &mut Operands) -> Color<S> {
         let ([x, y, layer], levels, inside) = self.load_place(operands);
         let row = layer * (whole(levels.size[1]) + 2) + y + 1;
-        let mut color = self.texel(levels.first + row * levels.pitch + x + 1);
+        let mut color = self.texel(self.index(levels, x + 1, row));
         for channel in &mut color {
             *channel = inside.select(*channel, self.splat(0.0));
         }

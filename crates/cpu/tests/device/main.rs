@@ -19,7 +19,7 @@ use shadelab_device::*;
 use shadelab_ir::{Interface, Stage};
 use shadelab_source::{Diagnostic, Diagnostics, Span};
 
-const EXECUTORS: [Executor; 3] = [Executor::Jit, Executor::Interpreter, Executor::Baseline];
+const EXECUTORS: [Executor; 4] = [Executor::Jit, Executor::JitAvx2, Executor::Interpreter, Executor::Baseline];
 
 const VERTEX: &str = "
     struct V { float4 pos : SV_POSITION; float4 data : TEXCOORD0; };

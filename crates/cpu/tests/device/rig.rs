@@ -19,7 +19,7 @@ pub struct Rig {
 
 /// Runs a test with each executor, on another number of threads each time. All must read the same bits.
 pub fn on_every_device(size: [u32; 2], test: impl Fn(&mut Rig) + Sync) {
-    let runs = EXECUTORS.into_iter().zip([3, 1, 2]).map(|(executor, threads)| {
+    let runs = EXECUTORS.into_iter().zip([3, 1, 2, 1]).map(|(executor, threads)| {
         let mut rig = Rig { device: CpuDevice::new(CpuOptions { executor, optimize: true }), size, seen: Vec::new() };
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| test(&mut rig));
         rig.seen

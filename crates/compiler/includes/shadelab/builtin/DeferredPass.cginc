@@ -10,19 +10,25 @@ sampler2D _CameraGBufferTexture0, _CameraGBufferTexture1, _CameraGBufferTexture2
 // A pixel's surface, and the light of the pass there.
 struct Lit {
     UnityStandardData surface;
+    float2 uv;
     float3 positionWS, toEye;
     UnityLight lamp;
 };
 
-Lit readPixel(unity_v2f_deferred pixel) {
+// Where the pixel is, and what light comes there.
+Lit locatePixel(unity_v2f_deferred pixel) {
     Lit lit = (Lit)0;
-    float2 uv;
     float reached, away;
-    UnityDeferredCalculateLightParams(pixel, lit.positionWS, uv, lit.lamp.dir, reached, away);
+    UnityDeferredCalculateLightParams(pixel, lit.positionWS, lit.uv, lit.lamp.dir, reached, away);
     lit.lamp.color = reached * _LightColor.rgb;
+    return lit;
+}
+
+Lit withSurface(Lit lit) {
+    float4 at = float4(lit.uv, 0, 0);
     lit.toEye = normalize(_WorldSpaceCameraPos - lit.positionWS);
     lit.surface = UnityStandardDataFromGbuffer(
-        tex2D(_CameraGBufferTexture0, uv), tex2D(_CameraGBufferTexture1, uv), tex2D(_CameraGBufferTexture2, uv));
+        tex2Dlod(_CameraGBufferTexture0, at), tex2Dlod(_CameraGBufferTexture1, at), tex2Dlod(_CameraGBufferTexture2, at));
     return lit;
 }
 

@@ -1,0 +1,130 @@
+//! The usual reads: a sample of a 2D texture or a cube.
+//!
+//! A read is one long chain of dependent instructions. So each stage is a short loop over the whole batch, and the
+//! processor overlaps the vectors' chains and their cache misses. Textures that are laid out alike and read at the same
+//! place, as a material's maps are, share all but the last stage.
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::Level as Instructions;
+use shadelab_device::{Sampler, Wrap};
+use shadelab_ir::{Dimension, Level, TextureAccess, TextureOp};
+
+use super::SampledTexture;
+use super::filter::Footprint;
+use super::read::Reader;
+use super::request::{Operands, Point};
+use crate::kernel::{MAX_WIDTH, TextureStep};
+use crate::simd::*;
+
+/// The texels that a batch blends.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Plan {
+    /// All that it depends on but for the read's operands. Zeros if it is of no use.
+    key: [u32; 8],
+    /// How many mip levels each vector has to fetch.
+    fetches: [u32; MAX_WIDTH],
+    vectors: [VectorPlan; MAX_WIDTH],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct VectorPlan {
+    uv: [Lanes; 2],
+    layer: Lanes,
+    /// The mip level, and later the weight of the second footprint.
+    lod: Lanes,
+    footprints: [Footprint; 2],
+}
+
+impl Plan {
+    pub fn forget(&mut self) {
+        self.key = [0; 8];
+    }
+}
+
+impl SampledTexture {
+    /// `None` if it is not a read of this kind.
+    pub(super) fn read_staged(
+        &self,
+        instructions: Instructions,
+        (step, sampler): (&TextureStep, Sampler),
+        (frame, plan): (&mut [Lanes], &mut Plan),
+        count: usize,
+    ) -> Option<()> {
+        const fn access(level: Level, dimension: Dimension) -> TextureAccess {
+            TextureAccess::new(TextureOp::Sample(level), dimension)
+        }
+        const REPEAT: [Wrap; 3] = [Wrap::Repeat; 3];
+        let TextureAccess { op: TextureOp::Sample(level), dimension, compare: false, offset: false } = step.access else {
+            return None;
+        };
+        let ([width, height], [across, down, _]) = (self.levels.size.map(f32::to_bits), sampler.wrap.map(|own| own as u32));
+        let (layers, levels) = (self.levels.layers.to_bits(), self.levels.count as u32);
+        let key = [width, height, layers, levels, self.is_float.into(), sampler.filter as u32, across, down];
+        // With constants for arguments, each gets loops without the other cases' branches.
+        macro_rules! stage {
+            ($access:expr, $is_float:expr, $sampler:expr, $stage:ident) => {
+                with_best_simd!(instructions, simd => self.reader(simd, $access, $is_float, $sampler).$stage(step, frame, plan, count))
+            };
+        }
+        if plan.key != key {
+            match (dimension, level, sampler.wrap) {
+                (Dimension::D2, Level::Implicit, REPEAT) => {
+                    stage!(access(Level::Implicit, Dimension::D2), self.is_float, Sampler { wrap: REPEAT, ..sampler }, plan)
+                }
+                (Dimension::D2, ..) => stage!(access(level, Dimension::D2), self.is_float, sampler, plan),
+                (Dimension::Cube, ..) => stage!(access(level, Dimension::Cube), self.is_float, sampler, plan),
+                _ => None,
+            }?;
+            plan.key = key;
+        }
+        match self.is_float {
+            true => stage!(access(Level::Implicit, Dimension::D2), true, sampler, fetch),
+            false => stage!(access(Level::Implicit, Dimension::D2), false, sampler, fetch),
+        }
+    }
+}
+
+impl<S: Simd> Reader<'_, S> {
+    #[inline(always)]
+    fn plan(self, step: &TextureStep, frame: &[Lanes], plan: &mut Plan, count: usize) {
+        let (simd, zero, is_cube) = (self.simd, self.splat(0.0), self.access.dimension.is_cube());
+        for (vector, (own, fetches)) in plan.vectors[..count].iter_mut().zip(&mut plan.fetches).enumerate() {
+            *fetches = frame[step.mask.at(vector)].mask(simd).any_true().into();
+            if *fetches > 0 {
+                let point = self.point(&mut Operands::new(step, frame, vector));
+                (own.uv, own.lod) = ([Lanes::of::<S>(point.uvw[0]), Lanes::of::<S>(point.uvw[1])], Lanes::of::<S>(point.lod));
+                if is_cube {
+                    own.layer = Lanes::of::<S>(point.layer);
+                }
+            }
+        }
+        for (own, fetches) in plan.vectors[..count].iter_mut().zip(&mut plan.fetches) {
+            if *fetches > 0 {
+                let (uvw, layer) = ([own.uv[0].floats(simd), own.uv[1].floats(simd), zero], own.layer.floats(simd));
+                let point = Point { uvw, layer, offset: [zero; 3], reference: zero, lod: zero };
+                let (level, fraction) = self.split_lod(own.lod.floats(simd));
+                self.set_footprint(&mut own.footprints[0], point, self.levels(level));
+                if fraction.simd_gt(0.0).any_true() {
+                    self.set_footprint(&mut own.footprints[1], point, self.next_levels(level));
+                    (own.lod, *fetches) = (Lanes::of::<S>(fraction), 2);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fetch(self, step: &TextureStep, frame: &mut [Lanes], plan: &Plan, count: usize) {
+        let zero = self.splat(0.0);
+        for (vector, (own, &fetches)) in plan.vectors[..count].iter().zip(&plan.fetches).enumerate() {
+            if fetches > 0 {
+                let mut color = self.blend(&own.footprints[0], zero);
+                if fetches > 1 {
+                    color = self.mix(color, self.blend(&own.footprints[1], zero), own.lod.floats(self.simd));
+                }
+                self.store(step, color, frame, vector);
+            }
+        }
+    }
+}
