@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use shadelab_device::{Cull, Rect, Statistics};
 
-use super::clip::{Clipper, Corner, Visibility};
+use super::clip::{Clipper, Corner, Projected, Visibility};
 use super::{Extent, PreparedDraw, SUBPIXELS};
 use crate::primitives::Primitives;
 use crate::target::plane::tile_counts;
@@ -26,6 +26,8 @@ pub struct Triangle {
     pub is_line: bool,
     /// Its edges alone would let it cover pixels outside its bounds.
     pub is_confined: bool,
+    /// It is no larger than a tile.
+    pub is_small: bool,
     pub batch: u32,
     pub layer: u16,
     pub primitive: u32,
@@ -49,7 +51,7 @@ type Run = Vec<(usize, Range<usize>)>;
 pub(super) fn bin(
     draws: &[PreparedDraw],
     batches: &[Primitives],
-    corners: &[Vec<Corner>],
+    corners: &[Projected],
     extent: Extent,
 ) -> Vec<Bins> {
     let (mut runs, mut room): (Vec<Run>, _) = (Vec::new(), 0);
@@ -66,7 +68,8 @@ pub(super) fn bin(
         }
     }
     let bin_run = |run: Run| {
-        let mut bins = Bins::default();
+        let count = run.iter().map(|(_, range)| range.len()).sum();
+        let mut bins = Bins { triangles: Vec::with_capacity(count), ..Bins::default() };
         for (batch, range) in run {
             let mut binner = Binner::new(&mut bins, &draws[batches[batch].draw], extent);
             binner.add_batch(&batches[batch], batch as u32, range, &corners[batch]);
@@ -103,36 +106,39 @@ impl<'a> Binner<'a> {
         Self { bins, prepared, extent, limits, is_unlimited: limits == whole, counts: Statistics::default() }
     }
 
-    fn add_batch(&mut self, primitives: &Primitives, batch: u32, range: Range<usize>, projected: &[Corner]) {
+    fn add_batch(&mut self, primitives: &Primitives, batch: u32, range: Range<usize>, projected: &Projected) {
         let (clipper, vertices) = (Clipper::new(self.prepared, self.extent), &primitives.vertices);
         let (size, places) = primitives.corners();
+        let (Projected { corners, outside }, stride) = (projected, vertices.stride);
         self.counts.primitives = range.len() as u64;
         for (own, number) in
             primitives.indices[range.start * primitives.size..].chunks_exact(primitives.size).zip(range)
         {
-            let indices = places.map(|place| own[place] as usize);
+            let indices @ [a, b, c] = [own[places[0]] as usize, own[places[1]] as usize, own[places[2]] as usize];
             let layer = self.prepared.program.layer.map_or(0, |word| vertices.get(indices[0])[word].to_bits());
-            let whole = Triangle {
-                corners: indices.map(|index| projected[index]),
-                words: indices.map(|index| (index * vertices.stride) as u32),
+            // Made anew for each use, so that the usual one stays in registers.
+            macro_rules! whole { () => { Triangle {
+                corners: [corners[a], corners[b], corners[c]],
+                words: [(a * stride) as u32, (b * stride) as u32, (c * stride) as u32],
                 is_cut: false,
                 is_front: true,
                 is_line: false,
                 is_confined: false,
+                is_small: false,
                 batch,
                 layer: if layer < self.extent.layers { layer as u16 } else { 0 },
                 primitive: primitives.id(number),
                 bounds: [[0; 2]; 2],
-            };
-            match clipper.visibility(&whole.corners) {
+            } }; }
+            match clipper.visibility([outside[a], outside[b], outside[c]]) {
                 Visibility::Invalid => self.counts.invalid += 1,
                 Visibility::Hidden => self.counts.clipped += 1,
-                Visibility::Whole if size == 3 => self.add_triangle(whole),
-                Visibility::Whole if size == 2 => self.add_line(whole),
-                Visibility::Whole => self.add_point(whole),
+                Visibility::Whole if size == 3 => self.add_triangle(whole!()),
+                Visibility::Whole if size == 2 => self.add_line(whole!()),
+                Visibility::Whole => self.add_point(whole!()),
                 Visibility::Partial(planes) => {
                     let polygon = clipper.cut(&indices.map(|index| vertices.get(index))[..size], planes);
-                    self.add_polygon(whole, size, &clipper, polygon);
+                    self.add_polygon(whole!(), size, &clipper, polygon);
                 }
             }
         }
@@ -144,8 +150,7 @@ impl<'a> Binner<'a> {
     fn add_polygon(&mut self, whole: Triangle, size: usize, clipper: &Clipper, polygon: Vec<f32>) {
         let (stride, added) = (self.prepared.program.words.len(), self.bins.triangles.len());
         let (before, mut first_counts) = (self.counts, None);
-        let mut projected = vec![Corner::default(); polygon.len() / stride];
-        clipper.project(&polygon, &mut projected);
+        let projected = clipper.project(&polygon).corners;
         for last in size - 1..projected.len() {
             let fan = [0, (last - 1).max(1), last];
             let corners = fan.map(|vertex| projected[vertex]);
@@ -181,8 +186,8 @@ impl<'a> Binner<'a> {
         } else {
             if area < 0 {
                 // The first vertex stays first, since flat values come from it.
-                triangle.corners.swap(1, 2);
-                triangle.words.swap(1, 2);
+                let ([a, b, c], [first, second, third]) = (triangle.corners, triangle.words);
+                (triangle.corners, triangle.words) = ([a, c, b], [first, third, second]);
             }
             self.place(triangle, triangle.reach(self.margin()));
         }
@@ -190,14 +195,17 @@ impl<'a> Binner<'a> {
 
     #[inline(always)]
     pub fn place(&mut self, mut triangle: Triangle, reach: [[i32; 2]; 2]) {
-        triangle.is_confined = triangle.is_line;
-        for (axis, ([first, last], [low, high])) in reach.into_iter().zip(self.limits).enumerate() {
-            if first.max(low) > last.min(high) {
-                return self.counts.clipped += u64::from(last < low || first > high || low > high);
-            }
-            triangle.bounds[axis] = [first.max(low) as u16, last.min(high) as u16];
-            triangle.is_confined |= !self.is_unlimited && (first < low || last > high);
+        let ([[left, right], [top, bottom]], [[low_x, high_x], [low_y, high_y]]) = (reach, self.limits);
+        let bounds @ [[first_x, last_x], [first_y, last_y]] =
+            [[left.max(low_x), right.min(high_x)], [top.max(low_y), bottom.min(high_y)]];
+        if first_x > last_x {
+            return self.counts.clipped += u64::from(right < low_x || left > high_x || low_x > high_x);
+        } else if first_y > last_y {
+            return self.counts.clipped += u64::from(bottom < low_y || top > high_y || low_y > high_y);
         }
+        triangle.bounds = [[first_x as u16, last_x as u16], [first_y as u16, last_y as u16]];
+        triangle.is_confined = triangle.is_line || (!self.is_unlimited && bounds != reach);
+        triangle.is_small = !triangle.is_line && (right - left).max(bottom - top) < TILE as i32;
         self.bins.triangles.push(triangle);
     }
 }
@@ -215,21 +223,24 @@ impl Bins {
     /// A counting sort, which keeps each tile's triangles in order.
     fn sort(&mut self, extent: Extent) {
         let [across, down] = tile_counts(extent.size);
-        let tiles = |triangle: &Triangle| {
-            let [columns, rows] =
-                triangle.bounds.map(|[first, last]| usize::from(first) / TILE..usize::from(last) / TILE + 1);
-            let first_row = usize::from(triangle.layer) * down;
-            rows.flat_map(move |row| columns.clone().map(move |column| (first_row + row) * across + column))
-        };
+        // Each tile that each triangle may touch, with the triangle's number.
+        let mut touches = Vec::with_capacity(self.triangles.len() * 5 / 4);
         self.starts = vec![0; extent.tiles() + 1];
-        self.triangles.iter().flat_map(tiles).for_each(|tile| self.starts[tile] += 1);
+        for (triangle, number) in self.triangles.iter().zip(0..) {
+            let ([[left, right], [top, bottom]], first_row) = (triangle.bounds, usize::from(triangle.layer) * down);
+            for row in usize::from(top) / TILE..usize::from(bottom) / TILE + 1 {
+                for column in usize::from(left) / TILE..usize::from(right) / TILE + 1 {
+                    let tile = (first_row + row) * across + column;
+                    self.starts[tile] += 1;
+                    touches.push((tile as u32, number));
+                }
+            }
+        }
         (1..self.starts.len()).for_each(|tile| self.starts[tile] += self.starts[tile - 1]);
-        self.sorted = vec![0; self.starts[extent.tiles()] as usize];
-        for (number, triangle) in self.triangles.iter().enumerate().rev() {
-            tiles(triangle).for_each(|tile| {
-                self.starts[tile] -= 1;
-                self.sorted[self.starts[tile] as usize] = number as u32;
-            });
+        self.sorted = vec![0; touches.len()];
+        for &(tile, number) in touches.iter().rev() {
+            self.starts[tile as usize] -= 1;
+            self.sorted[self.starts[tile as usize] as usize] = number;
         }
     }
 }
@@ -238,15 +249,18 @@ impl Triangle {
     /// On each axis, the first and last pixel whose centre is within a margin of its corners.
     #[inline(always)]
     pub fn reach(&self, margin: i32) -> [[i32; 2]; 2] {
-        [0, 1].map(|axis| {
-            let [a, b, c] = self.corners.map(|corner| corner.at[axis] - SUBPIXELS / 2);
-            [a.min(b).min(c) - margin + SUBPIXELS - 1, a.max(b).max(c) + margin].map(|at| at.div_euclid(SUBPIXELS))
-        })
+        let along = |a: i32, b: i32, c: i32| {
+            let (low, high) = (a.min(b).min(c) - SUBPIXELS / 2, a.max(b).max(c) - SUBPIXELS / 2);
+            [(low - margin + SUBPIXELS - 1) >> SUBPIXELS.ilog2(), (high + margin) >> SUBPIXELS.ilog2()]
+        };
+        let [a, b, c] = &self.corners;
+        [along(a.at[0], b.at[0], c.at[0]), along(a.at[1], b.at[1], c.at[1])]
     }
 
     /// Twice the area in square subpixels; positive if clockwise, since y runs down.
+    #[inline(always)]
     pub fn area(&self) -> i64 {
-        let [a, b, c] = self.corners.map(|corner| corner.at.map(i64::from));
-        (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1])
+        let side = |corner: usize, axis: usize| i64::from(self.corners[corner].at[axis] - self.corners[0].at[axis]);
+        side(1, 0) * side(2, 1) - side(2, 0) * side(1, 1)
     }
 }

@@ -5,7 +5,9 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::Level;
+use rayon::prelude::*;
 use shadelab_device::Rect;
 use shadelab_ir::Interpolation;
 
@@ -18,20 +20,29 @@ const GUARD_BAND: f32 = 16000.0;
 /// The least `w` that is divided by.
 const MIN_W: f32 = 1e-12;
 
+/// How many vertices one thread projects at a time.
+const PROJECTED: usize = 4096;
+
 /// The planes are numbered: near, far, `w`, the guard band's four, then the program's own distances.
 const FIXED_PLANES: usize = 7;
 /// The position is not finite, and the triangle is dropped.
 const INVALID: u32 = 1 << 31;
 
 /// A vertex on the screen.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Corner {
     /// In subpixels.
     pub at: [i32; 2],
     pub depth: f32,
     pub inverse_w: f32,
+}
+
+/// A corner for each of some vertices.
+pub struct Projected {
+    pub corners: Vec<Corner>,
     /// A bit for each plane that it is outside of.
-    outside: u32,
+    pub outside: Vec<u32>,
 }
 
 pub enum Visibility {
@@ -91,28 +102,33 @@ impl<'a> Clipper<'a> {
         }
     }
 
-    /// Makes a corner of each vertex.
-    pub fn project(&self, vertices: &[f32], corners: &mut [Corner]) {
+    pub fn project(&self, vertices: &[f32]) -> Projected {
+        let count = vertices.len() / self.program.words.len();
+        let (mut corners, mut outside) = (vec![Corner::default(); count], vec![0; count]);
+        let parts = corners.par_chunks_mut(PROJECTED).zip(outside.par_chunks_mut(PROJECTED));
+        let parts = parts.zip(vertices.par_chunks(PROJECTED * self.program.words.len()));
+        parts.for_each(|((corners, outside), vertices)| self.project_part(vertices, corners, outside));
+        Projected { corners, outside }
+    }
+
+    fn project_part(&self, vertices: &[f32], corners: &mut [Corner], outside: &mut [u32]) {
         let stride = self.program.words.len();
         with_simd!(self.level, simd => {
-            for (vertices, corners) in vertices.chunks(LANES * stride).zip(corners.chunks_mut(LANES)) {
+            let vectors = corners.chunks_mut(LANES).zip(outside.chunks_mut(LANES));
+            for ((corners, outside), vertices) in vectors.zip(vertices.chunks(LANES * stride)) {
                 let places = U::load_array(simd, std::array::from_fn(|lane| lane as u32)) * stride as u32;
-                let [x, y, depth, inverse_w, outside] = self.project_lanes(bytemuck::cast_slice(vertices), places);
-                for (lane, corner) in corners.iter_mut().take(LANES).enumerate() {
-                    *corner = Corner {
-                        at: [x.0[lane] as i32, y.0[lane] as i32],
-                        depth: f32::from_bits(depth.0[lane]),
-                        inverse_w: f32::from_bits(inverse_w.0[lane]),
-                        outside: outside.0[lane],
-                    };
-                }
+                let (fields, planes) = self.project_lanes(bytemuck::cast_slice(vertices), places);
+                let [a, b, c, d] = interleave_four(fields);
+                let own: [Corner; LANES] = bytemuck::cast([a.to_array(), b.to_array(), c.to_array(), d.to_array()]);
+                corners.copy_from_slice(&own[..corners.len()]);
+                outside.copy_from_slice(&planes.to_array()[..outside.len()]);
             }
         })
     }
 
-    /// Each field of the corners of the vertices that start at `places`.
+    /// Each field of the corners of the vertices that start at `places`, and what they are outside of.
     #[inline(always)]
-    fn project_lanes<S: Simd>(&self, words: &[u32], places: U<S>) -> [Lanes; 5] {
+    fn project_lanes<S: Simd>(&self, words: &[u32], places: U<S>) -> ([U<S>; 4], U<S>) {
         let (simd, [x, y, z, w]) = (places.simd, load_fours(words, places));
         let position @ [x, y, z, w]: [F<S>; 4] = [x.bitcast(), y.bitcast(), z.bitcast(), w.bitcast()];
         let mut outside = U::splat(simd, 0);
@@ -124,18 +140,20 @@ impl<'a> Clipper<'a> {
             outside = distance.simd_lt(0.0).select(outside | 1 << plane, outside);
         }
         let is_finite = x.is_finite() & y.is_finite() & z.is_finite() & w.is_finite();
-        let (inverse_w, mut at) = (F::splat(simd, 1.0) / w, [Lanes::default(); 2]);
+        let (inverse_w, mut at) = (F::splat(simd, 1.0) / w, [places; 2]);
         for (axis, &clip) in [x, -y].iter().enumerate() {
             let pixels = (clip * inverse_w * self.half_size[axis]).within(-GUARD_BAND, GUARD_BAND);
             let steps = (pixels * SUBPIXELS as f32 + 0.5).floor() + self.centre[axis] * SUBPIXELS as f32;
-            at[axis] = Lanes::of::<S>(steps.to_int::<I<S>>());
+            at[axis] = steps.to_int::<I<S>>().bitcast();
         }
         let outside = is_finite.select(outside, U::splat(simd, INVALID));
-        [at[0], at[1], Lanes::of::<S>(z * inverse_w), Lanes::of::<S>(inverse_w), Lanes::of::<S>(outside)]
+        ([at[0], at[1], (z * inverse_w).bitcast(), inverse_w.bitcast()], outside)
     }
 
-    pub fn visibility(&self, [a, b, c]: &[Corner; 3]) -> Visibility {
-        let (all, any) = (a.outside & b.outside & c.outside, a.outside | b.outside | c.outside);
+    /// Of a triangle whose corners are outside these planes.
+    #[inline(always)]
+    pub fn visibility(&self, [a, b, c]: [u32; 3]) -> Visibility {
+        let (all, any) = (a & b & c, a | b | c);
         match any & self.cutting {
             _ if any & INVALID != 0 => Visibility::Invalid,
             _ if all & self.hiding != 0 => Visibility::Hidden,

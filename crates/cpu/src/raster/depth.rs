@@ -28,6 +28,23 @@ impl DepthStencil {
         }
     }
 
+    /// Whether it keeps what is nearest, and leaves the stencil buffer alone.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.compare == Compare::GreaterEqual && self.stencil.is_none()
+    }
+
+    /// [`Self::run`] for a test that is plain.
+    #[inline(always)]
+    pub fn run_plain<S: Simd>(&self, covered: Mask<S>, depth: F<S>, stored: &mut Lanes) -> Mask<S> {
+        let old = stored.floats(depth.simd);
+        let passed = covered & depth.simd_ge(old);
+        if self.writes {
+            *stored = Lanes::of::<S>(passed.select(depth, old));
+        }
+        passed
+    }
+
     /// Runs both and updates both buffers. Gives the pixels that passed the stencil test, and those that passed both.
     #[inline(always)]
     pub fn run<S: Simd>(

@@ -9,11 +9,11 @@ use shadelab_ir::Interpolation;
 
 use super::SUBPIXELS;
 use super::bin::Triangle;
-use super::coverage::{Coverage, Fragment, LANE_X, LANE_Y};
+use super::coverage::{Coverage, Fragment};
 use crate::kernel::{Job, MAX_WIDTH};
 use crate::link::{FragmentInput, LinkedProgram};
 use crate::simd::*;
-use crate::target::window::{BLOCK, BLOCKS, BLOCKS_ACROSS};
+use crate::target::window::{BLOCK, BLOCKS, BLOCKS_ACROSS, LANE_X, LANE_Y};
 
 /// Each block's first pixel in its tile.
 static BLOCK_ORIGINS: [[f32; 2]; BLOCKS] = {
@@ -89,9 +89,10 @@ pub struct Planes {
 impl Planes {
     #[inline(always)]
     pub fn new(triangle: &Triangle, origin: [i32; 2], state: &DepthState) -> Self {
-        let [a, b, c] = triangle.corners;
+        let [a, b, c] = &triangle.corners;
         let side = |to: [i32; 2]| [f64::from(to[0] - a.at[0]), f64::from(to[1] - a.at[1])];
-        let (ab, ac, scale) = (side(b.at), side(c.at), f64::from(SUBPIXELS) / triangle.area() as f64);
+        let (ab, ac) = (side(b.at), side(c.at));
+        let scale = f64::from(SUBPIXELS) / (ab[0] * ac[1] - ac[0] * ab[1]);
         let weights = [[ac[1] * scale, -ac[0] * scale], [-ab[1] * scale, ab[0] * scale]];
         let rise = |axis: usize| {
             (f64::from(b.depth - a.depth) * weights[0][axis] + f64::from(c.depth - a.depth) * weights[1][axis]) as f32
@@ -200,6 +201,11 @@ impl Inputs {
         }
     }
 
+    #[inline(always)]
+    fn listed<S: Simd>(&self, simd: S, vector: usize) -> [F<S>; 2] {
+        [self.offsets[0][vector].floats(simd), self.offsets[1][vector].floats(simd)]
+    }
+
     /// Writes the inputs of the first `count` quads that are listed, and may spoil three more. `frame` starts as many
     /// words into the frame as there are lanes before them.
     #[inline(always)]
@@ -217,19 +223,20 @@ impl Inputs {
     #[inline(always)]
     fn write_vectors<S: Simd, const N: usize>(&self, simd: S, face: &Face, first: usize, frame: &mut [f32]) {
         let (zero, frame) = (F::splat(simd, 0.0), &mut frame[first * LANES..]);
-        let (mut offsets, mut weights, mut w) = ([[zero; 2]; N], [[[zero; 2]; N]; 2], [zero; N]);
+        let (mut in_perspective, mut on_screen) = ([[zero; 2]; N], [[zero; 2]; N]);
         for vector in 0..N {
-            offsets[vector] = [self.offsets[0][first + vector].floats(simd), self.offsets[1][first + vector].floats(simd)];
-            ([weights[0][vector], weights[1][vector]], w[vector]) = face.planes.barycentric(offsets[vector]);
+            [in_perspective[vector], on_screen[vector]] = face.planes.barycentric(self.listed(simd, first + vector)).0;
         }
-        self.write_varyings(&self.varyings[0], face, weights[0], frame);
-        self.write_varyings(&self.varyings[1], face, weights[1], frame);
+        self.write_varyings(&self.varyings[0], face, in_perspective, frame);
+        self.write_varyings(&self.varyings[1], face, on_screen, frame);
         for &(place, input) in &self.others {
             for (vector, lanes) in frame[place..][..N * LANES].chunks_exact_mut(LANES).enumerate() {
+                let offsets = self.listed(simd, first + vector);
                 let value = match input {
-                    FragmentInput::Position(axis @ (0 | 1)) => offsets[vector][axis] + face.planes.corner[axis],
-                    FragmentInput::Position(2) => face.planes.depth.of(offsets[vector]),
-                    FragmentInput::Position(_) => w[vector],
+                    FragmentInput::Position(0) => offsets[0] + face.planes.corner[0],
+                    FragmentInput::Position(1) => offsets[1] + face.planes.corner[1],
+                    FragmentInput::Position(2) => face.planes.depth.of(offsets),
+                    FragmentInput::Position(_) => face.planes.barycentric(offsets).1,
                     _ => U::splat(simd, face.flat(input)).bitcast(),
                 };
                 value.store_slice(lanes);

@@ -19,7 +19,7 @@ use rayon::prelude::*;
 use shadelab_device::{Compare, Draw, Format, RenderPass, RenderState, Statistics};
 
 use self::bin::Bins;
-use self::clip::{Clipper, Corner};
+use self::clip::Clipper;
 use self::depth::DepthStencil;
 use self::scan::Tests;
 pub use self::tile::Attachments;
@@ -31,8 +31,6 @@ use crate::target::plane::tile_counts;
 
 /// Screen positions are snapped to this many steps a pixel, as in Direct3D 11.
 const SUBPIXELS: i32 = 256;
-/// How many vertices one thread projects at a time.
-const PROJECTED: usize = 4096;
 
 pub struct PreparedDraw<'a> {
     draw: &'a Draw,
@@ -114,13 +112,7 @@ impl<'a> Rasterizer<'a> {
     /// Draws the next of a pass's primitives. Only the last call writes to the targets.
     pub fn draw(&mut self, batches: &[Primitives], is_last: bool) -> Fallible<()> {
         let (draws, extent) = (self.draws, self.attachments.extent);
-        let project = |batch: &Primitives| -> Vec<Corner> {
-            let (clipper, vertices) = (Clipper::new(&draws[batch.draw], extent), &batch.vertices);
-            let mut corners = vec![Corner::default(); vertices.words.len() / vertices.stride];
-            let parts = vertices.words.par_chunks(PROJECTED * vertices.stride).zip(corners.par_chunks_mut(PROJECTED));
-            parts.for_each(|(words, corners)| clipper.project(words, corners));
-            corners
-        };
+        let project = |batch: &Primitives| Clipper::new(&draws[batch.draw], extent).project(&batch.vertices.words);
         let corners: Vec<_> = batches.par_iter().map(project).collect();
         let (bins, formats) = (bin::bin(draws, batches, &corners, extent), self.attachments.formats());
         self.attachments.draw(&Geometry { extent, formats: &formats, draws, batches, bins }, is_last)

@@ -8,7 +8,7 @@ use shadelab_device::{Compare, RenderState, Statistics, StencilOp};
 
 use super::batch::Slot;
 use super::bin::Triangle;
-use super::coverage::{Coverage, Edges, Fragment, positions};
+use super::coverage::{Coverage, Edges, Fragment, Shifts, positions};
 use super::interpolate::{Face, Inputs, Planes};
 use super::tile::{Buffers, Run};
 use crate::Fallible;
@@ -48,12 +48,13 @@ pub struct ScanBuffers {
     /// What may be seen of the current triangle.
     fragments: [Fragment; BLOCKS],
     coverage: [Coverage; BLOCKS],
+    shifts: Shifts,
     inputs: Inputs,
 }
 
 impl Default for ScanBuffers {
     fn default() -> Self {
-        Self { fragments: [Fragment::default(); BLOCKS], coverage: [Coverage::default(); BLOCKS], inputs: Inputs::default() }
+        Self { fragments: [Fragment::default(); BLOCKS], coverage: [Coverage::default(); BLOCKS], shifts: Shifts::default(), inputs: Inputs::default() }
     }
 }
 
@@ -78,10 +79,14 @@ impl<S: Simd, const PLAIN: bool> Scanner<'_, S, PLAIN> {
         // A shader that asks which sample it is for runs once for each.
         let samples = scanner.positions().len();
         let (rounds, each) = if prepared.program.runs_per_sample { (samples, 1) } else { (1, samples) };
-        for &number in run.numbers {
+        for (index, &number) in run.numbers.iter().enumerate() {
+            if job.is_some() {
+                run.prefetch(index + 2);
+            }
             let (triangle, words) = run.triangle(number);
             let confines = !PLAIN && prepared.statistics.is_some();
-            let Some(edges) = Edges::new(triangle, run.origin, scanner.positions(), confines) else { continue };
+            let shifts = (scanner.positions(), &mut scanner.buffers.scan.shifts);
+            let Some(edges) = Edges::new(triangle, run.origin, shifts, confines) else { continue };
             let planes = Planes::new(triangle, run.origin, &prepared.state.depth);
             for round in 0..rounds {
                 let visible = scanner.test_early(triangle, &edges, &planes, round..round + each);
@@ -107,9 +112,23 @@ impl<S: Simd, const PLAIN: bool> Scanner<'_, S, PLAIN> {
     #[inline(always)]
     fn test_early(&mut self, triangle: &Triangle, edges: &Edges, planes: &Planes, samples: Range<usize>) -> usize {
         let (simd, positions, prepared) = (self.simd, self.positions(), self.run.prepared);
-        let (tests, test, plane) = (prepared.tests, prepared.depth_stencil, planes.depth);
+        let (tests, test, plane) = (prepared.tests, &prepared.depth_stencil, planes.depth);
         let (Buffers { pixels, scan, .. }, mut count) = (&mut *self.buffers, 0);
         let (depths, stencils) = (&mut pixels.depth[..], &mut pixels.stencil[..]);
+        // The usual test gets a loop without the others' branches.
+        if PLAIN && tests == Tests::Early && test.is_plain() {
+            edges.walk(
+                simd,
+                #[inline(always)]
+                |block, values| {
+                    let (covered, depth) = (edges.covered(block, values, [0; 3]), plane.at(simd, block, [0; 2]));
+                    let lanes = test.run_plain(covered, depth, &mut depths[block]).to_bitmask() as u16;
+                    scan.fragments[count % BLOCKS] = Fragment { block: block as u16, lanes };
+                    count += usize::from(lanes != 0);
+                },
+            );
+            return count;
+        }
         edges.walk(
             simd,
             #[inline(always)]
@@ -119,7 +138,8 @@ impl<S: Simd, const PLAIN: bool> Scanner<'_, S, PLAIN> {
                     scan.coverage[count % BLOCKS] = Coverage::default();
                 }
                 for sample in if PLAIN { 0..1 } else { samples.clone() } {
-                    let (covered, at) = (edges.covered(block, values, sample), sample * BLOCKS + block);
+                    let shift = if positions.len() > 1 { scan.shifts[sample] } else { [0; 3] };
+                    let (covered, at) = (edges.covered(block, values, shift), sample * BLOCKS + block);
                     let depth = plane.at(simd, block, positions[sample]);
                     let passed = match tests {
                         Tests::Early => {

@@ -207,6 +207,17 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    /// Asks for the vertices of the triangle at this place in the run, which were shaded too long ago to be in the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        if let Some(&number) = self.numbers.get(index) {
+            for &first in &self.bins.triangle(number).words {
+                prefetch(self.words, first as usize);
+                prefetch(self.words, first as usize + self.prepared.program.words.len() - 1);
+            }
+        }
+    }
+
     /// A triangle, and the words that its vertices are among.
     #[inline(always)]
     pub fn triangle(&self, number: u32) -> (&'a Triangle, &'a [f32]) {

@@ -6,7 +6,7 @@
 use std::arch::x86_64::*;
 use std::ptr::read_volatile;
 
-use fearless_simd::u32x4;
+use fearless_simd::{u32x4, u32x8, u64x8};
 
 use super::*;
 
@@ -131,7 +131,8 @@ pub fn last_index(words: &[u32], offset: usize) -> u32 {
 /// first lane fill that quad of the first vector, and so on.
 #[inline(always)]
 pub fn load_quads<S: Simd, const N: usize>(simd: S, words: &[u32], indices: &Lanes, offsets: [usize; N]) -> [[U<S>; 4]; N] {
-    assert!(indices.words(simd).simd_le(last_index(words, offsets[N - 1])).all_true(), "the indices are in range");
+    let greatest = u32x8::from_slice(simd, &indices.0[..8]).max(u32x8::from_slice(simd, &indices.0[8..]));
+    assert!(greatest.simd_le(last_index(words, offsets[N - 1])).all_true(), "the indices are in range");
     let mut loaded = [[U::splat(simd, 0); 4]; N];
     macro_rules! lane {
         ($lane:literal) => {
@@ -163,6 +164,29 @@ pub fn load_fours<S: Simd>(words: &[u32], indices: U<S>) -> [U<S>; 4] {
     let mut stored = Lanes::default();
     stored.set_by_halves(indices.min(last_index(words, 0)));
     transpose_quads(load_quads(indices.simd, words, &stored, [0])[0])
+}
+
+/// Four rows of four words, each `step` words from the one before, as the lanes of a block. `None` if one is not there.
+#[inline(always)]
+pub fn load_block<S: Simd>(simd: S, words: &[u32], first: usize, step: isize) -> Option<U<S>> {
+    let mut rows = [u32x4::splat(simd, 0); 4];
+    for (row, y) in rows.iter_mut().zip(0..) {
+        *row = u32x4::load_array(simd, *words.get(first.wrapping_add_signed(y * step)..)?.first_chunk()?);
+    }
+    let pairs: u64x8<S> = rows[0].combine(rows[1]).combine(rows[2].combine(rows[3])).bitcast();
+    let (upper, lower) = pairs.split();
+    let (left, right) = upper.deinterleave(lower);
+    Some(left.combine(right).bitcast())
+}
+
+/// Asks for the cache line of an item, which need not be there.
+#[inline(always)]
+pub fn prefetch<T>(_items: &[T], _index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has this hint, and it reads nothing.
+    unsafe {
+        _mm_prefetch::<_MM_HINT_T0>(_items.as_ptr().wrapping_add(_index).cast());
+    }
 }
 
 /// In each quad, lane `i` of vector `j` becomes lane `j` of vector `i`.

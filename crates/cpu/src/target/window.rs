@@ -14,6 +14,10 @@ pub const BLOCK: usize = 4;
 pub const BLOCKS_ACROSS: usize = TILE / BLOCK;
 pub const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
 
+/// Where each lane of a block lies in it. Its quads run down its left half, then down its right.
+pub const LANE_X: [i32; LANES] = [0, 1, 0, 1, 0, 1, 0, 1, 2, 3, 2, 3, 2, 3, 2, 3];
+pub const LANE_Y: [i32; LANES] = [0, 0, 1, 1, 2, 2, 3, 3, 0, 0, 1, 1, 2, 2, 3, 3];
+
 /// The red, green, blue and alpha of a block.
 pub type Block = [Lanes; 4];
 /// The words of a pixel.
@@ -84,8 +88,8 @@ pub fn splat(color: [f32; 4]) -> Block {
     color.map(|channel| Lanes::splat(channel.to_bits()))
 }
 
-/// The block and lane of a pixel of a tile. A block's quads run down its left half, then down its right.
-pub const fn locate(x: usize, y: usize) -> (usize, usize) {
+/// The block and lane of a pixel of a tile.
+pub fn locate(x: usize, y: usize) -> (usize, usize) {
     (y / BLOCK * BLOCKS_ACROSS + x / BLOCK, x % BLOCK / 2 * 8 + y % BLOCK * 2 + x % 2)
 }
 

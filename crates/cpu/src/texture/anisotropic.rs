@@ -9,7 +9,7 @@ use super::cube;
 use super::filter::unpack;
 use super::levels::log2_of_root;
 use super::read::{Color, Reader};
-use super::request::{Operands, Point, Request, Vector};
+use super::request::{Operands, Request, Vector};
 use crate::kernel::TextureStep;
 use crate::simd::*;
 

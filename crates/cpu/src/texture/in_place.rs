@@ -11,6 +11,7 @@ use super::{SampledTexture, cube};
 use crate::kernel::TextureStep;
 use crate::simd::*;
 use crate::target::format::{Channel, is_normalized};
+use crate::target::window::{LANE_X, LANE_Y};
 
 impl SampledTexture {
     pub(super) fn read_in_place(
@@ -24,14 +25,16 @@ impl SampledTexture {
         // With one level, it makes no difference how the level is chosen.
         const PLAIN: TextureAccess = TextureAccess::new(TextureOp::Sample(Level::Explicit), Dimension::D2);
         const SHADOW: TextureAccess = TextureAccess { compare: true, ..PLAIN };
+        const CLAMP: [Wrap; 3] = [Wrap::Clamp; 3];
         const SOFT: Sampler =
-            Sampler { filter: Filter::Bilinear, wrap: [Wrap::Clamp; 3], anisotropy: 0, compare: Compare::GreaterEqual };
+            Sampler { filter: Filter::Bilinear, wrap: CLAMP, anisotropy: 0, compare: Compare::GreaterEqual };
         macro_rules! batch {
             ($simd:expr, $plain:expr, $access:expr, $sampler:expr, $format:expr) => {
                 InPlace {
                     reader: self.reader($simd, $access, true, $sampler),
                     format: $format,
-                    size: self.levels.size.map(|side| side as u32),
+                    pitch: self.pitch,
+                    size: [self.levels.size[0] as u32, self.levels.size[1] as u32],
                 }
                 .batch::<$plain>(step, frame, count)
             };
@@ -44,8 +47,11 @@ impl SampledTexture {
             (SHADOW, Format::Depth, SOFT) => {
                 with_best_simd!(instructions, simd => batch!(simd, true, SHADOW, SOFT, Format::Depth))
             }
-            (PLAIN, Format::Rgba16Float, _) => {
-                with_best_simd!(instructions, simd => batch!(simd, true, PLAIN, sampler, Format::Rgba16Float))
+            (PLAIN, _, Sampler { filter: Filter::Point, wrap: CLAMP, .. }) => {
+                with_best_simd!(instructions, simd => batch!(simd, true, PLAIN, Sampler { filter: Filter::Point, ..SOFT }, format))
+            }
+            (PLAIN, Format::Rgba16Float, Sampler { wrap: CLAMP, .. }) => {
+                with_best_simd!(instructions, simd => batch!(simd, true, PLAIN, SOFT, Format::Rgba16Float))
             }
             (PLAIN, ..) => with_best_simd!(instructions, simd => batch!(simd, true, PLAIN, sampler, format)),
             _ => None,
@@ -61,6 +67,7 @@ struct InPlace<'a, S> {
     reader: Reader<'a, S>,
     format: Format,
     size: [u32; 2],
+    pitch: usize,
 }
 
 /// The texels that a vector blends: upper left, upper right, lower left and lower right.
@@ -74,6 +81,8 @@ struct Corners<S: Simd> {
     is_single: bool,
     /// Whether each right one that counts follows its left one in memory.
     are_pairs: bool,
+    /// If they are pairs, and the upper left ones lie as the lanes of a block do: the first, and the step between rows.
+    grid: Option<(usize, isize)>,
     reference: F<S>,
 }
 
@@ -87,14 +96,20 @@ impl<S: Simd> InPlace<'_, S> {
         for (index, channel) in channels.iter_mut().enumerate() {
             *channel = Channel::of(self.format, index);
         }
+        // Read once, since the compiler cannot tell that writing the frame leaves the step as it is.
+        let (mask, mut plain) = (step.mask, [step.mask; 3]);
+        if PLAIN {
+            let count = 2 + usize::from(reader.access.compare);
+            plain[..count].copy_from_slice(&step.operands[..count]);
+        }
         for vector in 0..count {
-            if !frame[step.mask.at(vector)].mask(simd).any_true() {
+            if !frame[mask.at(vector)].mask(simd).any_true() {
                 continue;
             }
             let mut operands = Operands::new(step, frame, vector);
             let point = if PLAIN {
-                let uvw = [operands.one().floats(simd), operands.one().floats(simd), zero];
-                let reference = if reader.access.compare { operands.one().floats(simd) } else { zero };
+                let uvw = [frame[plain[0].at(vector)].floats(simd), frame[plain[1].at(vector)].floats(simd), zero];
+                let reference = if reader.access.compare { frame[plain[2].at(vector)].floats(simd) } else { zero };
                 Point { uvw, layer: zero, offset: [zero; 3], reference, lod: zero }
             } else if let Some(color) = self.unfiltered(&mut operands) {
                 reader.store(step, color, frame, vector);
@@ -152,6 +167,7 @@ impl<S: Simd> InPlace<'_, S> {
                     weights: [zero; 2],
                     is_single: true,
                     are_pairs: false,
+                    grid: grid(at[0]),
                     reference: zero,
                 };
                 let mut color = [zero; 4];
@@ -166,7 +182,7 @@ impl<S: Simd> InPlace<'_, S> {
 
     #[inline(always)]
     fn index(self, x: U<S>, y: U<S>, layer: U<S>) -> U<S> {
-        (layer * self.size[1] + y) * self.reader.texture.pitch as u32 + x
+        (layer * self.size[1] + y) * self.pitch as u32 + x
     }
 
     #[inline(always)]
@@ -177,7 +193,7 @@ impl<S: Simd> InPlace<'_, S> {
         let has_layers = access.dimension.coordinates() > 2 || access.dimension.is_array();
         let layer = if has_layers { whole(point.layer.within(0.0, levels.layers - 1.0)) } else { U::splat(simd, 0) };
         let (right, lower, is_gather) = (x >> 8, y >> 8, matches!(access.op, TextureOp::Gather(_)));
-        let (first, pitch) = (self.index(right - 1, lower - 1, layer), reader.texture.pitch as u32);
+        let (first, pitch) = (self.index(right - 1, lower - 1, layer), self.pitch as u32);
         let mut at = [first, first + 1, first + pitch, first + pitch + 1];
         // Clamping gives no weight to what lies past the last texel.
         let is_clamped = reader.sampler.wrap[0] == Wrap::Clamp && reader.sampler.wrap[1] == Wrap::Clamp;
@@ -194,6 +210,7 @@ impl<S: Simd> InPlace<'_, S> {
             weights: [float(x & 255) * (1.0 / 256.0), float(y & 255) * (1.0 / 256.0)],
             is_single: reader.takes_nearest() || (!is_gather && ((x | y) & 255).simd_eq(0).all_true()),
             are_pairs,
+            grid: if are_pairs && !access.compare { grid(first) } else { None },
             reference: if is_bounded { point.reference.within(0.0, 1.0) } else { point.reference },
         }
     }
@@ -217,10 +234,12 @@ impl<S: Simd> InPlace<'_, S> {
     #[inline(always)]
     fn fetch(self, corners: &Corners<S>, word: usize) -> [U<S>; 4] {
         let (words, line) = (self.reader.words, word as u32 * self.size[0]);
-        if corners.is_single {
+        if let Some(texels) = self.fetch_grid(corners, line as usize) {
+            texels
+        } else if corners.is_single {
             [gather(words, corners.at[0] + line); 4]
         } else if corners.are_pairs {
-            let (mut indices, pitch) = (Lanes::default(), self.reader.texture.pitch);
+            let (mut indices, pitch) = (Lanes::default(), self.pitch);
             indices.set_by_halves((corners.at[0] + line).min(last_index(words, pitch)));
             let [upper, lower] = load_quads(self.reader.simd, words, &indices, [0, pitch]);
             let (upper, lower) = (transpose_quads(upper), transpose_quads(lower));
@@ -232,6 +251,19 @@ impl<S: Simd> InPlace<'_, S> {
             }
             texels
         }
+    }
+
+    /// A picture that is read pixel for pixel, as effects and screen-space lighting do, takes a few loads of whole rows.
+    #[inline(always)]
+    fn fetch_grid(self, corners: &Corners<S>, line: usize) -> Option<[U<S>; 4]> {
+        let ((first, step), Reader { simd, words, .. }) = (corners.grid?, self.reader);
+        let (upper, lower) = (first + line, first + line + self.pitch);
+        let upper_left = load_block(simd, words, upper, step)?;
+        if corners.is_single {
+            return Some([upper_left; 4]);
+        }
+        let upper_right = load_block(simd, words, upper + 1, step)?;
+        Some([upper_left, upper_right, load_block(simd, words, lower, step)?, load_block(simd, words, lower + 1, step)?])
     }
 
     #[inline(always)]
@@ -249,6 +281,14 @@ impl<S: Simd> InPlace<'_, S> {
             false => weighted(weighted(a, b, across), weighted(c, d, across), down),
         }
     }
+}
+
+#[inline(always)]
+fn grid<S: Simd>(indices: U<S>) -> Option<(usize, isize)> {
+    let (simd, indices): (S, I<S>) = (indices.simd, indices.bitcast());
+    let (first, step) = (indices[0], indices[2].wrapping_sub(indices[0]));
+    let expected = I::load_array(simd, LANE_Y) * step + I::load_array(simd, LANE_X) + first;
+    indices.simd_eq(expected).all_true().then_some((first as u32 as usize, step as isize))
 }
 
 /// An infinite texel must not spoil a lane that has no weight on it.
