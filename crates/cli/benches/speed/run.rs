@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use shadelab::scene::Projection;
-use shadelab::{Backend, wgpu, GpuOptions, CpuOptions, Diagnostics, Disk, Executor, Options, Overrides, Session};
+use shadelab::{Backend, CpuOptions, Diagnostics, Disk, Executor, GpuOptions, Options, Overrides, Session, wgpu};
 
 use crate::median;
 

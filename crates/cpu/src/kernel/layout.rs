@@ -168,7 +168,8 @@ impl<'a> Lowering<'a> {
         if self.readers[&place] == 1 {
             return (0, false);
         }
-        let earlier = (self.planned.len().saturating_sub(SHARED)..self.planned.len()).find(|&at| self.planned[at] == place);
+        let earlier =
+            (self.planned.len().saturating_sub(SHARED)..self.planned.len()).find(|&at| self.planned[at] == place);
         let turn = earlier.unwrap_or(self.planned.len());
         self.planned.extend(earlier.is_none().then_some(place));
         (1 + turn % SHARED, earlier.is_some())

@@ -90,7 +90,8 @@ impl Batch {
         let (prepared, samples) = (run.prepared, if PLAIN { 1 } else { run.geometry.extent.samples });
         if prepared.tests != Tests::Early {
             for index in 0..self.count {
-                let (covered, left) = (self.writes[index].lanes, self.test_late::<S, PLAIN>(simd, index, (run, job), frame, pixels));
+                let (covered, left) =
+                    (self.writes[index].lanes, self.test_late::<S, PLAIN>(simd, index, (run, job), frame, pixels));
                 if !PLAIN && prepared.statistics.is_some() {
                     count(simd, counts, (run, job), frame, self.writes[index].slot, covered, left);
                 }
@@ -190,7 +191,8 @@ fn count<S: Simd>(
         has_nan |= slot.read(simd, frame, job.kernel.outputs[output]).bitcast::<F<S>>().is_nan().to_bitmask() as u16;
     }
     counts.not_a_number += u64::from((has_nan & left[2]).count_ones());
-    let [covered, kept, admitted, passed] = [covered, left[0], left[1], left[2]].map(|lanes| u64::from(lanes.count_ones()));
+    let [covered, kept, admitted, passed] =
+        [covered, left[0], left[1], left[2]].map(|lanes| u64::from(lanes.count_ones()));
     counts.pixels += covered;
     counts.discarded += covered - kept;
     counts.failed_stencil += kept - admitted;

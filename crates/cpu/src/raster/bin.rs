@@ -48,12 +48,7 @@ pub struct Bins {
 /// Some primitives of each of some batches.
 type Run = Vec<(usize, Range<usize>)>;
 
-pub(super) fn bin(
-    draws: &[PreparedDraw],
-    batches: &[Primitives],
-    corners: &[Projected],
-    extent: Extent,
-) -> Vec<Bins> {
+pub(super) fn bin(draws: &[PreparedDraw], batches: &[Primitives], corners: &[Projected], extent: Extent) -> Vec<Bins> {
     let (mut runs, mut room): (Vec<Run>, _) = (Vec::new(), 0);
     for (batch, primitives) in batches.iter().enumerate() {
         let mut rest = 0..primitives.count();
@@ -117,19 +112,23 @@ impl<'a> Binner<'a> {
             let indices @ [a, b, c] = [own[places[0]] as usize, own[places[1]] as usize, own[places[2]] as usize];
             let layer = self.prepared.program.layer.map_or(0, |word| vertices.get(indices[0])[word].to_bits());
             // Made anew for each use, so that the usual one stays in registers.
-            macro_rules! whole { () => { Triangle {
-                corners: [corners[a], corners[b], corners[c]],
-                words: [(a * stride) as u32, (b * stride) as u32, (c * stride) as u32],
-                is_cut: false,
-                is_front: true,
-                is_line: false,
-                is_confined: false,
-                is_small: false,
-                batch,
-                layer: if layer < self.extent.layers { layer as u16 } else { 0 },
-                primitive: primitives.id(number),
-                bounds: [[0; 2]; 2],
-            } }; }
+            macro_rules! whole {
+                () => {
+                    Triangle {
+                        corners: [corners[a], corners[b], corners[c]],
+                        words: [(a * stride) as u32, (b * stride) as u32, (c * stride) as u32],
+                        is_cut: false,
+                        is_front: true,
+                        is_line: false,
+                        is_confined: false,
+                        is_small: false,
+                        batch,
+                        layer: if layer < self.extent.layers { layer as u16 } else { 0 },
+                        primitive: primitives.id(number),
+                        bounds: [[0; 2]; 2],
+                    }
+                };
+            }
             match clipper.visibility([outside[a], outside[b], outside[c]]) {
                 Visibility::Invalid => self.counts.invalid += 1,
                 Visibility::Hidden => self.counts.clipped += 1,
@@ -222,30 +221,32 @@ impl Bins {
 
     /// A counting sort, which keeps each tile's triangles in order.
     fn sort(&mut self, extent: Extent) {
-        let [across, down] = tile_counts(extent.size);
-        // Each tile that each triangle may touch, with the triangle's number.
-        let mut touches = Vec::with_capacity(self.triangles.len() * 5 / 4);
+        let counts = tile_counts(extent.size);
         self.starts = vec![0; extent.tiles() + 1];
-        for (triangle, number) in self.triangles.iter().zip(0..) {
-            let ([[left, right], [top, bottom]], first_row) = (triangle.bounds, usize::from(triangle.layer) * down);
-            for row in usize::from(top) / TILE..usize::from(bottom) / TILE + 1 {
-                for column in usize::from(left) / TILE..usize::from(right) / TILE + 1 {
-                    let tile = (first_row + row) * across + column;
-                    self.starts[tile] += 1;
-                    touches.push((tile as u32, number));
-                }
-            }
-        }
+        self.triangles.iter().for_each(|triangle| triangle.each_tile(counts, |tile| self.starts[tile] += 1));
         (1..self.starts.len()).for_each(|tile| self.starts[tile] += self.starts[tile - 1]);
-        self.sorted = vec![0; touches.len()];
-        for &(tile, number) in touches.iter().rev() {
-            self.starts[tile as usize] -= 1;
-            self.sorted[self.starts[tile as usize] as usize] = number;
+        self.sorted = vec![0; self.starts[extent.tiles()] as usize];
+        for (number, triangle) in self.triangles.iter().enumerate().rev() {
+            triangle.each_tile(counts, |tile| {
+                self.starts[tile] -= 1;
+                self.sorted[self.starts[tile] as usize] = number as u32;
+            });
         }
     }
 }
 
 impl Triangle {
+    /// Visits the tiles that its bounds touch, in a target with so many across and down.
+    #[inline(always)]
+    fn each_tile(&self, [across, down]: [usize; 2], mut visit: impl FnMut(usize)) {
+        let ([[left, right], [top, bottom]], first_row) = (self.bounds, usize::from(self.layer) * down);
+        for row in usize::from(top) / TILE..usize::from(bottom) / TILE + 1 {
+            for column in usize::from(left) / TILE..usize::from(right) / TILE + 1 {
+                visit((first_row + row) * across + column);
+            }
+        }
+    }
+
     /// On each axis, the first and last pixel whose centre is within a margin of its corners.
     #[inline(always)]
     pub fn reach(&self, margin: i32) -> [[i32; 2]; 2] {

@@ -167,8 +167,7 @@ impl<'a> Clipper<'a> {
         let (words, stride) = (&self.program.words, self.program.words.len());
         let mut polygon = whole.concat();
         for plane in (0..FIXED_PLANES + self.program.distances.len()).filter(|plane| planes >> plane & 1 == 1) {
-            let vertices =
-                polygon.chunks(stride).map(|vertex| (vertex, self.distance(vertex, plane)));
+            let vertices = polygon.chunks(stride).map(|vertex| (vertex, self.distance(vertex, plane)));
             let mut kept = Vec::with_capacity(polygon.len() + stride);
             for (index, (from, to)) in vertices.clone().zip(vertices.cycle().skip(1)).enumerate() {
                 if from.1 >= 0.0 {

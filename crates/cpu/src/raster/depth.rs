@@ -34,6 +34,20 @@ impl DepthStencil {
         self.compare == Compare::GreaterEqual && self.stencil.is_none()
     }
 
+    /// If all that it asks is that some bits of the stencil have a value, as a pass over the screen does: those two.
+    #[inline(always)]
+    pub fn only_equal_stencil(&self) -> Option<[u32; 2]> {
+        match &self.stencil {
+            _ if self.compare != Compare::Always || self.writes => None,
+            None => Some([0; 2]),
+            Some(StencilState { reference, read_mask, front, back, .. }) => {
+                let is_equal =
+                    !self.writes_stencil && (front.compare, back.compare) == (Compare::Equal, Compare::Equal);
+                is_equal.then_some([(*read_mask).into(), (reference & read_mask).into()])
+            }
+        }
+    }
+
     /// [`Self::run`] for a test that is plain.
     #[inline(always)]
     pub fn run_plain<S: Simd>(&self, covered: Mask<S>, depth: F<S>, stored: &mut Lanes) -> Mask<S> {

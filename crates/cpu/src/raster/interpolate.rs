@@ -66,7 +66,11 @@ impl DepthPlane {
     #[inline(always)]
     pub fn at<S: Simd>(&self, simd: S, block: usize, position: [i32; 2]) -> F<S> {
         let [x, y] = self.offsets(simd, block, 0b1111);
-        self.of(if position == [0; 2] { [x, y] } else { [x + position[0] as f32 / 16.0, y + position[1] as f32 / 16.0] })
+        self.of(if position == [0; 2] {
+            [x, y]
+        } else {
+            [x + position[0] as f32 / 16.0, y + position[1] as f32 / 16.0]
+        })
     }
 
     #[inline(always)]
@@ -186,7 +190,8 @@ impl Inputs {
         for (side, &other) in self.sides.iter_mut().zip(&triangle.words[1..]) {
             let (side, other) = (&mut side[..count], &words[other as usize..][..count]);
             // Four at a time, from the last, so that what is left over lies in the position.
-            for ((side, from), to) in side.rchunks_exact_mut(4).zip(first.rchunks_exact(4)).zip(other.rchunks_exact(4)) {
+            for ((side, from), to) in side.rchunks_exact_mut(4).zip(first.rchunks_exact(4)).zip(other.rchunks_exact(4))
+            {
                 (f32x4::from_slice(simd, to) - f32x4::from_slice(simd, from)).store_slice(side);
             }
         }
@@ -279,7 +284,8 @@ impl Inputs {
             let own = coverage.iter().rev().fold(0, |bits, lanes| bits << 1 | u32::from(lanes >> lane & 1));
             samples[packed] = own;
             if own != 0 && own.count_ones() as usize != positions.len() {
-                [moves[0][packed], moves[1][packed]] = positions[own.trailing_zeros() as usize].map(|at| at as f32 / 16.0);
+                [moves[0][packed], moves[1][packed]] =
+                    positions[own.trailing_zeros() as usize].map(|at| at as f32 / 16.0);
             }
         }
         for (place, _) in self.others.iter().filter(|(_, input)| matches!(input, FragmentInput::Coverage)) {

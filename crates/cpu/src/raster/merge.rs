@@ -38,12 +38,18 @@ pub fn merge<S: Simd>(
                             slot.read(simd, frame, blue).bitcast(),
                             slot.read(simd, frame, alpha).bitcast(),
                         ];
-                        let (state, mask) = (TargetState { blend: $blend, write_mask: $write_mask }, Mask::from_bitmask(simd, lanes.into()));
+                        let (state, mask) = (
+                            TargetState { blend: $blend, write_mask: $write_mask },
+                            Mask::from_bitmask(simd, lanes.into()),
+                        );
                         write_color(&state, $format, mask, color, &mut blocks[usize::from(block)]);
                     }
                 },
             )
         };
+    }
+    if const { is_baseline::<S>() } {
+        return each!(blend, write_mask, format);
     }
     match (blend, format) {
         (None, _) if write_mask == [true; 4] => each!(None, [true; 4], format),

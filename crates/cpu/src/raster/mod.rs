@@ -61,7 +61,15 @@ impl<'a> PreparedDraw<'a> {
         let mut targets = state.targets.iter().zip(program.colors).take(pass.colors.len());
         let writes_color = targets.any(|(target, color)| color.is_some() && target.write_mask != [false; 4]);
         let fragment = (writes_color || tests != Tests::Early).then(fragment);
-        Self { draw, program, depth_stencil: DepthStencil::new(&state), state, tests, fragment, statistics: measures.then(Mutex::default) }
+        Self {
+            draw,
+            program,
+            depth_stencil: DepthStencil::new(&state),
+            state,
+            tests,
+            fragment,
+            statistics: measures.then(Mutex::default),
+        }
     }
 
     pub fn statistics(&self) -> Option<Statistics> {

@@ -54,7 +54,12 @@ pub struct ScanBuffers {
 
 impl Default for ScanBuffers {
     fn default() -> Self {
-        Self { fragments: [Fragment::default(); BLOCKS], coverage: [Coverage::default(); BLOCKS], shifts: Shifts::default(), inputs: Inputs::default() }
+        Self {
+            fragments: [Fragment::default(); BLOCKS],
+            coverage: [Coverage::default(); BLOCKS],
+            shifts: Shifts::default(),
+            inputs: Inputs::default(),
+        }
     }
 }
 
@@ -115,19 +120,26 @@ impl<S: Simd, const PLAIN: bool> Scanner<'_, S, PLAIN> {
         let (tests, test, plane) = (prepared.tests, &prepared.depth_stencil, planes.depth);
         let (Buffers { pixels, scan, .. }, mut count) = (&mut *self.buffers, 0);
         let (depths, stencils) = (&mut pixels.depth[..], &mut pixels.stencil[..]);
-        // The usual test gets a loop without the others' branches.
+        // The usual tests get loops without the others' branches.
+        macro_rules! plain {
+            (|$block:ident, $covered:ident| $passed:expr) => {{
+                edges.walk(
+                    simd,
+                    #[inline(always)]
+                    |$block, values| {
+                        let $covered = edges.covered($block, values, [0; 3]);
+                        let lanes = $passed.to_bitmask() as u16;
+                        scan.fragments[count % BLOCKS] = Fragment { block: $block as u16, lanes };
+                        count += usize::from(lanes != 0);
+                    },
+                );
+                return count;
+            }};
+        }
         if PLAIN && tests == Tests::Early && test.is_plain() {
-            edges.walk(
-                simd,
-                #[inline(always)]
-                |block, values| {
-                    let (covered, depth) = (edges.covered(block, values, [0; 3]), plane.at(simd, block, [0; 2]));
-                    let lanes = test.run_plain(covered, depth, &mut depths[block]).to_bitmask() as u16;
-                    scan.fragments[count % BLOCKS] = Fragment { block: block as u16, lanes };
-                    count += usize::from(lanes != 0);
-                },
-            );
-            return count;
+            plain!(|block, covered| test.run_plain(covered, plane.at(simd, block, [0; 2]), &mut depths[block]))
+        } else if PLAIN && let Some([mask, value]) = test.only_equal_stencil().filter(|_| tests == Tests::Early) {
+            plain!(|block, covered| covered & (stencils[block].words(simd) & mask).simd_eq(value))
         }
         edges.walk(
             simd,
@@ -190,7 +202,8 @@ impl<S: Simd, const PLAIN: bool> Scanner<'_, S, PLAIN> {
             scan.inputs.write(simd, face, quads - first_quad, &mut frame[first_quad * QUAD..]);
             if !PLAIN && scan.inputs.needs_coverage {
                 for (index, write) in (first..next).zip(&batch.writes[first_fragment..]) {
-                    let (samples, frame) = ((&scan.coverage[index], positions), &mut frame[usize::from(write.slot.first) * QUAD..]);
+                    let (samples, frame) =
+                        ((&scan.coverage[index], positions), &mut frame[usize::from(write.slot.first) * QUAD..]);
                     scan.inputs.write_covered(simd, face, scan.fragments[index], samples, frame);
                 }
             }

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use shadelab_device::{ColorAttachment, Compare, Format, RenderPass, Surface};
 
-use super::bin::{Bins, Triangle};
 use super::batch::Batch;
+use super::bin::{Bins, Triangle};
 use super::scan::{ScanBuffers, Scanner};
 use super::{Extent, Geometry, PreparedDraw};
 use crate::Fallible;

@@ -6,7 +6,7 @@
 use std::arch::x86_64::*;
 use std::ptr::read_volatile;
 
-use fearless_simd::{u32x4, u32x8, u64x8};
+use fearless_simd::{u32x4, u32x8, u64x4};
 
 use super::*;
 
@@ -130,7 +130,12 @@ pub fn last_index(words: &[u32], offset: usize) -> u32 {
 /// For each offset, the last of which is the greatest: the four words that lie so far past each index. Those of a quad's
 /// first lane fill that quad of the first vector, and so on.
 #[inline(always)]
-pub fn load_quads<S: Simd, const N: usize>(simd: S, words: &[u32], indices: &Lanes, offsets: [usize; N]) -> [[U<S>; 4]; N] {
+pub fn load_quads<S: Simd, const N: usize>(
+    simd: S,
+    words: &[u32],
+    indices: &Lanes,
+    offsets: [usize; N],
+) -> [[U<S>; 4]; N] {
     let greatest = u32x8::from_slice(simd, &indices.0[..8]).max(u32x8::from_slice(simd, &indices.0[8..]));
     assert!(greatest.simd_le(last_index(words, offsets[N - 1])).all_true(), "the indices are in range");
     let mut loaded = [[U::splat(simd, 0); 4]; N];
@@ -166,17 +171,19 @@ pub fn load_fours<S: Simd>(words: &[u32], indices: U<S>) -> [U<S>; 4] {
     transpose_quads(load_quads(indices.simd, words, &stored, [0])[0])
 }
 
-/// Four rows of four words, each `step` words from the one before, as the lanes of a block. `None` if one is not there.
+/// The first four words of four rows, as the lanes of a block.
 #[inline(always)]
-pub fn load_block<S: Simd>(simd: S, words: &[u32], first: usize, step: isize) -> Option<U<S>> {
+pub fn load_block<S: Simd>(simd: S, words: &[u32], pitch: usize, is_flipped: bool) -> Lanes {
+    assert!(pitch.checked_mul(3).and_then(|last| words.get(last..)).is_some_and(|rest| rest.len() >= 4));
     let mut rows = [u32x4::splat(simd, 0); 4];
-    for (row, y) in rows.iter_mut().zip(0..) {
-        *row = u32x4::load_array(simd, *words.get(first.wrapping_add_signed(y * step)..)?.first_chunk()?);
+    for (y, row) in rows.iter_mut().enumerate() {
+        let first = if is_flipped { 3 - y } else { y } * pitch;
+        // SAFETY: the assertion puts four words in the last row.
+        *row = u32x4::load_array(simd, unsafe { words.as_ptr().add(first).cast::<[u32; 4]>().read() });
     }
-    let pairs: u64x8<S> = rows[0].combine(rows[1]).combine(rows[2].combine(rows[3])).bitcast();
-    let (upper, lower) = pairs.split();
+    let (upper, lower): (u64x4<S>, u64x4<S>) = (rows[0].combine(rows[1]).bitcast(), rows[2].combine(rows[3]).bitcast());
     let (left, right) = upper.deinterleave(lower);
-    Some(left.combine(right).bitcast())
+    Lanes::of::<S>(left.combine(right))
 }
 
 /// Asks for the cache line of an item, which need not be there.
@@ -198,7 +205,12 @@ pub fn transpose_quads<S: Simd>([a, b, c, d]: [U<S>; 4]) -> [U<S>; 4] {
         ($rows:expr, $low:ident, $high:ident, $low_pairs:ident, $high_pairs:ident) => {{
             let [a, b, c, d] = $rows;
             let ([first, second], [third, fourth]) = ([$low(a, b), $low(c, d)], [$high(a, b), $high(c, d)]);
-            [$low_pairs(first, second), $high_pairs(first, second), $low_pairs(third, fourth), $high_pairs(third, fourth)]
+            [
+                $low_pairs(first, second),
+                $high_pairs(first, second),
+                $low_pairs(third, fourth),
+                $high_pairs(third, fourth),
+            ]
         }};
     }
     let [a, b, c, d]: [Lanes; 4] = match const { native_lanes::<S>() } {

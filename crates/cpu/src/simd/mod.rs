@@ -7,9 +7,9 @@ mod gather;
 mod narrow;
 
 use bytemuck::{Pod, Zeroable};
-use shadelab_device::Compare;
 pub use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
+use shadelab_device::Compare;
 
 pub use self::gather::*;
 pub use self::narrow::*;
@@ -124,12 +124,18 @@ impl<S: Simd> Exact<S> for F<S> {
     #[inline(always)]
     fn fma(self, factor: impl SimdInto<Self, S>, addend: impl SimdInto<Self, S>) -> Self {
         let (factor, addend) = (factor.simd_into(self.simd), addend.simd_into(self.simd));
-        if const { cfg!(target_arch = "x86_64") && native_lanes::<S>() == 4 } {
+        if const { is_baseline::<S>() } {
             emulate_fma(self, factor, addend)
         } else {
             self.mul_add_precise(factor, addend)
         }
     }
+}
+
+/// Whether this is the build for an x86-64 without AVX2.
+#[inline(always)]
+pub const fn is_baseline<S: Simd>() -> bool {
+    cfg!(target_arch = "x86_64") && native_lanes::<S>() == 4
 }
 
 /// How many lanes a register has. On x86-64, 16 proves AVX-512 and 8 proves AVX2.

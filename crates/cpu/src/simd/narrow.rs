@@ -47,7 +47,9 @@ pub fn to_half<S: Simd>(value: F<S>) -> U<S> {
         16 => {
             const NEAREST: i32 = _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC;
             // SAFETY: the token proves AVX-512.
-            let halves = unsafe { _mm512_cvtepu16_epi32(_mm512_cvtps_ph::<NEAREST>(_mm512_castsi512_ps(Lanes::of::<S>(value).into()))) };
+            let halves = unsafe {
+                _mm512_cvtepu16_epi32(_mm512_cvtps_ph::<NEAREST>(_mm512_castsi512_ps(Lanes::of::<S>(value).into())))
+            };
             Lanes::from(halves).words(simd)
         }
         #[cfg(target_arch = "x86_64")]
@@ -79,7 +81,8 @@ pub fn from_half<S: Simd>(bits: U<S>) -> F<S> {
         #[cfg(target_arch = "x86_64")]
         16 => {
             // SAFETY: the token proves AVX-512.
-            let floats = unsafe { _mm512_castps_si512(_mm512_cvtph_ps(_mm512_cvtepi32_epi16(Lanes::of::<S>(bits).into()))) };
+            let floats =
+                unsafe { _mm512_castps_si512(_mm512_cvtph_ps(_mm512_cvtepi32_epi16(Lanes::of::<S>(bits).into()))) };
             Lanes::from(floats).floats(bits.simd)
         }
         #[cfg(target_arch = "x86_64")]

@@ -62,6 +62,27 @@ impl Channel {
             Encoding::Absent(value) => F::splat(word.simd, value),
         }
     }
+
+    /// With one choice of encoding for all.
+    #[inline(always)]
+    pub fn decode_four<S: Simd>(self, simd: S, words: &[Lanes; 4]) -> [F<S>; 4] {
+        let mut values = [F::splat(simd, 0.0); 4];
+        macro_rules! each {
+            ($encoding:expr) => {
+                for (value, word) in values.iter_mut().zip(words) {
+                    *value = Self { encoding: $encoding, ..self }.decode(word.words(simd));
+                }
+            };
+        }
+        match self.encoding {
+            Encoding::Float => each!(Encoding::Float),
+            Encoding::Half => each!(Encoding::Half),
+            Encoding::Srgb => each!(Encoding::Srgb),
+            Encoding::Steps(steps) => each!(Encoding::Steps(steps)),
+            Encoding::Absent(value) => each!(Encoding::Absent(value)),
+        }
+        values
+    }
 }
 
 /// How many words a pixel takes.
@@ -74,6 +95,12 @@ pub fn words(format: Format) -> usize {
 #[inline(always)]
 pub fn is_normalized(format: Format) -> bool {
     matches!(format, Format::Rgba8 | Format::Rgba8Srgb | Format::Rgb10A2 | Format::R8)
+}
+
+/// Whether a comparison with it clamps its reference to between 0 and 1.
+#[inline(always)]
+pub fn is_bounded(format: Format) -> bool {
+    is_normalized(format) || format == Format::Depth
 }
 
 /// For a value from 0 to 1.

@@ -176,7 +176,8 @@ impl View<'_> {
             return fill(level, blocks, block);
         }
         let mut strip = Strip::default();
-        for (index, blocks) in (0..self.lines.len().div_ceil(BLOCK * self.layout.lines())).zip(blocks.as_chunks_mut().0) {
+        for (index, blocks) in (0..self.lines.len().div_ceil(BLOCK * self.layout.lines())).zip(blocks.as_chunks_mut().0)
+        {
             self.load_strip(level, index, &mut strip, blocks);
         }
     }

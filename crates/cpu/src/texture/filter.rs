@@ -1,11 +1,10 @@
 //! Wrapping, and the blending of neighbouring texels.
 
 use bytemuck::{Pod, Zeroable};
-use shadelab_device::{Filter, Wrap};
+use shadelab_device::{Compare, Filter, Wrap};
 use shadelab_ir::{Dimension, TextureOp};
 
 use super::FIXED_ONE;
-use super::in_place::weighted;
 use super::levels::Levels;
 use super::read::{Color, Reader, float, whole};
 use super::request::Point;
@@ -16,9 +15,9 @@ use crate::simd::*;
 #[repr(C)]
 pub struct Footprint {
     /// The first word of the upper left one.
-    index: Lanes,
-    /// In 256ths of a texel.
-    at: [Lanes; 2],
+    pub index: Lanes,
+    /// In 256ths of a texel; or of a target, the weights.
+    pub at: [Lanes; 2],
 }
 
 impl Footprint {
@@ -103,11 +102,17 @@ impl<S: Simd> Reader<'_, S> {
         footprint.at = [Lanes::of::<S>(x), Lanes::of::<S>(y)];
     }
 
-    #[inline(always)]
-    pub fn in_level(self, point: Point<S>, levels: Levels<S>) -> Color<S> {
-        let mut footprint = Footprint::default();
-        self.set_footprint(&mut footprint, point, levels);
-        self.blend(&footprint, point.reference)
+    /// It is not inlined, so that the rarer reads share one copy of it for each set of instructions.
+    #[inline(never)]
+    fn in_level(self, point: Point<S>, levels: Levels<S>) -> Color<S> {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut footprint = Footprint::default();
+                self.set_footprint(&mut footprint, point, levels);
+                self.blend(&footprint, point.reference)
+            },
+        )
     }
 
     #[inline(always)]
@@ -133,7 +138,12 @@ impl<S: Simd> Reader<'_, S> {
         // Each pixel's texels are blended where they were loaded, in a quad of their own, which leaves less to transpose.
         macro_rules! each_lane {
             (|$lane:ident| $quads:expr) => {
-                transpose_quads([each_lane!(0, $lane, $quads), each_lane!(1, $lane, $quads), each_lane!(2, $lane, $quads), each_lane!(3, $lane, $quads)])
+                transpose_quads([
+                    each_lane!(0, $lane, $quads),
+                    each_lane!(1, $lane, $quads),
+                    each_lane!(2, $lane, $quads),
+                    each_lane!(3, $lane, $quads),
+                ])
             };
             ($number:literal, $lane:ident, $quads:expr) => {{
                 let $lane: usize = $number;
@@ -143,12 +153,15 @@ impl<S: Simd> Reader<'_, S> {
         if self.is_packed() {
             let [upper, lower] = load_quads(simd, self.words, &footprint.index, [0, pitch]);
             let (across, down) = (pair_weights(x), pair_weights(y).bitcast());
-            let [left, more_left, right, more_right] =
-                each_lane!(|lane| lerp_pairs(upper[lane], lower[lane], quad_swizzle::<S>(down, lane as u8 * 0x55).bitcast()));
+            let [left, more_left, right, more_right] = each_lane!(|lane| lerp_pairs(
+                upper[lane],
+                lower[lane],
+                quad_swizzle::<S>(down, lane as u8 * 0x55).bitcast()
+            ));
             let pairs = [lerp_pairs(left, right, across), lerp_pairs(more_left, more_right, across)];
             return [pairs[0].bitcast(), pairs[1].bitcast(), reference, reference];
         }
-        let (across, down) = (float(x & 255) * (1.0 / 256.0), float(y & 255) * (1.0 / 256.0));
+        let (across, down) = (weight(x), weight(y));
         if !self.access.compare && matches!(self.access.op, TextureOp::Sample(_)) {
             let [a, b, c, d] = load_quads(simd, self.words, &footprint.index, [0, 4, pitch, pitch + 4]);
             let [red, green, blue, alpha] = each_lane!(|lane| {
@@ -182,18 +195,24 @@ impl<S: Simd> Reader<'_, S> {
     }
 
     #[inline(always)]
-    pub fn verdict(self, texel: F<S>, reference: F<S>) -> F<S> {
-        passes(self.simd, self.sampler.compare, reference, texel).select(self.splat(1.0), self.splat(0.0))
+    pub fn verdicts(self, mut texels: [F<S>; 4], reference: F<S>) -> [F<S>; 4] {
+        macro_rules! each {
+            ($compare:expr) => {
+                for texel in &mut texels {
+                    *texel = passes(self.simd, $compare, reference, *texel).select(self.splat(1.0), self.splat(0.0));
+                }
+            };
+        }
+        match self.sampler.compare {
+            Compare::GreaterEqual => each!(Compare::GreaterEqual),
+            other => each!(other),
+        }
+        texels
     }
 
     #[inline(always)]
-    fn compared(self, mut texel: Color<S>, reference: F<S>) -> Color<S> {
-        if self.access.compare {
-            for channel in &mut texel {
-                *channel = self.verdict(*channel, reference);
-            }
-        }
-        texel
+    pub fn compared(self, texels: [F<S>; 4], reference: F<S>) -> [F<S>; 4] {
+        if self.access.compare { self.verdicts(texels, reference) } else { texels }
     }
 }
 
@@ -219,4 +238,16 @@ fn pair_weights<S: Simd>(address: U<S>) -> U<S> {
 pub fn unpack<S: Simd>(packed: &Color<S>, channel: usize) -> F<S> {
     let pair: U<S> = packed[channel / 2].bitcast();
     float(if channel.is_multiple_of(2) { pair & 0xffff } else { pair >> 16 }) * (1.0 / FIXED_ONE)
+}
+
+/// Of the right or the lower texels.
+#[inline(always)]
+pub fn weight<S: Simd>(address: U<S>) -> F<S> {
+    float(address & 255) * (1.0 / 256.0)
+}
+
+/// An infinite texel must not spoil a lane that has no weight on it.
+#[inline(always)]
+pub fn weighted<S: Simd>(from: F<S>, to: F<S>, weight: F<S>) -> F<S> {
+    weight.simd_gt(0.0).select(lerp(from, to, weight), from)
 }

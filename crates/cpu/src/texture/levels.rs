@@ -46,8 +46,7 @@ impl<S: Simd> Reader<'_, S> {
     #[inline(always)]
     pub fn levels(self, level: I<S>) -> Levels<S> {
         let LevelTable { sizes: [widths, heights], firsts, layer_counts, .. } = &self.texture.levels;
-        let [width, height, first, layers] =
-            pick([widths, heights, firsts, layer_counts], level.bitcast::<U<S>>());
+        let [width, height, first, layers] = pick([widths, heights, firsts, layer_counts], level.bitcast::<U<S>>());
         Levels { size: [width.bitcast(), height.bitcast()], first, layers: layers.bitcast() }
     }
 

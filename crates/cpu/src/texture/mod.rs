@@ -12,6 +12,7 @@ mod in_place;
 mod levels;
 mod read;
 mod request;
+mod screen;
 mod staged;
 mod unfiltered;
 
@@ -74,7 +75,14 @@ impl SampledTexture {
     pub fn in_place(plane: &Plane, layers: u32) -> Self {
         let pitch = plane.size[0] as usize * plane.layout.lines();
         let (format, memory) = (Some(plane.layout.format), plane.memory.clone());
-        Self { is_float: true, format, memory, pitch, levels: LevelTable::new(&[(plane.size, 0, layers)]), only_color: None }
+        Self {
+            is_float: true,
+            format,
+            memory,
+            pitch,
+            levels: LevelTable::new(&[(plane.size, 0, layers)]),
+            only_color: None,
+        }
     }
 }
 
@@ -107,7 +115,14 @@ fn fill_level(kind: TextureKind, layers: &[Image], row_texels: usize, words: &mu
                     (three.iter().map(|texel| u32::from(texel[channel])).sum::<u32>() / 3) as u16
                 })
             };
-            fill(kind, layers[0].size, &texels.collect::<Vec<_>>(), (bytemuck::cast_slice_mut(words), row_texels), convert, mean);
+            fill(
+                kind,
+                layers[0].size,
+                &texels.collect::<Vec<_>>(),
+                (bytemuck::cast_slice_mut(words), row_texels),
+                convert,
+                mean,
+            );
         }
     }
 }

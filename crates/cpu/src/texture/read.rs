@@ -24,9 +24,12 @@ impl SampledTexture {
         count: usize,
     ) {
         if let Some(format) = self.format {
-            return self.read_in_place(instructions, format, (step, sampler), frame, count);
-        }
-        if let (Some(color), TextureOp::Sample(_), false) = (self.only_color, step.access.op, step.access.compare) {
+            if self.read_screen(instructions, format, (step, sampler), (frame, plan), count).is_none() {
+                self.read_in_place(instructions, format, (step, sampler), frame, count);
+            }
+        } else if let (Some(color), TextureOp::Sample(_), false) =
+            (self.only_color, step.access.op, step.access.compare)
+        {
             for (result, channel) in step.results.iter().zip(color) {
                 if let Some(result) = result {
                     fill(instructions, &mut frame[result.first()..][..count], Lanes::splat(channel.to_bits()));

@@ -16,6 +16,7 @@ use super::request::{Operands, Point};
 use crate::kernel::{MAX_WIDTH, TextureStep};
 use crate::simd::*;
 
+static TRY: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("TRY").is_ok());
 /// A texture of up to this size is likely to be in the cache.
 const CACHED_WORDS: usize = 128 << 10;
 
@@ -24,20 +25,19 @@ const CACHED_WORDS: usize = 128 << 10;
 #[repr(C)]
 pub struct Plan {
     /// All that it depends on but for the read's operands. Zeros if it is of no use.
-    key: [u32; 8],
+    pub(super) key: [u32; 8],
     /// How many mip levels each vector has to fetch.
-    fetches: [u32; MAX_WIDTH],
-    vectors: [VectorPlan; MAX_WIDTH],
+    pub(super) fetches: [u32; MAX_WIDTH],
+    pub(super) vectors: [VectorPlan; MAX_WIDTH],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct VectorPlan {
-    uv: [Lanes; 2],
-    layer: Lanes,
-    /// The mip level, and later the weight of the second footprint.
-    lod: Lanes,
-    footprints: [Footprint; 2],
+pub struct VectorPlan {
+    /// u, v, the layer, and the mip level, which gives way to the weight of the second footprint. A read of a target keeps
+    /// its four corners here.
+    pub spare: [Lanes; 4],
+    pub footprints: [Footprint; 2],
 }
 
 impl Plan {
@@ -59,12 +59,22 @@ impl SampledTexture {
             TextureAccess::new(TextureOp::Sample(level), dimension)
         }
         const REPEAT: [Wrap; 3] = [Wrap::Repeat; 3];
-        let TextureAccess { op: TextureOp::Sample(level), dimension, compare: false, offset: false } = step.access else {
+        let TextureAccess { op: TextureOp::Sample(level), dimension, compare: false, offset: false } = step.access
+        else {
             return None;
         };
-        let ([width, height], [across, down, _]) = (self.levels.size.map(f32::to_bits), sampler.wrap.map(|own| own as u32));
+        let ([width, height], [across, down, _]) = (self.levels.size, sampler.wrap);
         let (layers, levels) = (self.levels.layers.to_bits(), self.levels.count as u32);
-        let key = [width, height, layers, levels, self.is_float.into(), sampler.filter as u32, across, down];
+        let key = [
+            width.to_bits(),
+            height.to_bits(),
+            layers,
+            levels,
+            self.is_float.into(),
+            sampler.filter as u32,
+            across as u32,
+            down as u32,
+        ];
         // With constants for arguments, each gets loops without the other cases' branches.
         macro_rules! stage {
             ($access:expr, $is_float:expr, $sampler:expr, $stage:ident) => {
@@ -74,7 +84,12 @@ impl SampledTexture {
         if plan.key != key {
             match (dimension, level, sampler.wrap) {
                 (Dimension::D2, Level::Implicit, REPEAT) => {
-                    stage!(access(Level::Implicit, Dimension::D2), self.is_float, Sampler { wrap: REPEAT, ..sampler }, plan)
+                    stage!(
+                        access(Level::Implicit, Dimension::D2),
+                        self.is_float,
+                        Sampler { wrap: REPEAT, ..sampler },
+                        plan
+                    )
                 }
                 (Dimension::D2, ..) => stage!(access(level, Dimension::D2), self.is_float, sampler, plan),
                 (Dimension::Cube, ..) => stage!(access(level, Dimension::Cube), self.is_float, sampler, plan),
@@ -97,21 +112,24 @@ impl<S: Simd> Reader<'_, S> {
             *fetches = frame[step.mask.at(vector)].mask(simd).any_true().into();
             if *fetches > 0 {
                 let point = self.point(&mut Operands::new(step, frame, vector));
-                (own.uv, own.lod) = ([Lanes::of::<S>(point.uvw[0]), Lanes::of::<S>(point.uvw[1])], Lanes::of::<S>(point.lod));
+                let [u, v, layer, lod] = &mut own.spare;
+                (*u, *v, *lod) =
+                    (Lanes::of::<S>(point.uvw[0]), Lanes::of::<S>(point.uvw[1]), Lanes::of::<S>(point.lod));
                 if is_cube {
-                    own.layer = Lanes::of::<S>(point.layer);
+                    *layer = Lanes::of::<S>(point.layer);
                 }
             }
         }
         for (own, fetches) in plan.vectors[..count].iter_mut().zip(&mut plan.fetches) {
             if *fetches > 0 {
-                let (uvw, layer) = ([own.uv[0].floats(simd), own.uv[1].floats(simd), zero], own.layer.floats(simd));
+                let [u, v, layer, lod] = &mut own.spare;
+                let (uvw, layer) = ([u.floats(simd), v.floats(simd), zero], layer.floats(simd));
                 let point = Point { uvw, layer, offset: [zero; 3], reference: zero, lod: zero };
-                let (level, fraction) = self.split_lod(own.lod.floats(simd));
+                let (level, fraction) = self.split_lod(lod.floats(simd));
                 self.set_footprint(&mut own.footprints[0], point, self.levels(level));
                 if fraction.simd_gt(0.0).any_true() {
                     self.set_footprint(&mut own.footprints[1], point, self.next_levels(level));
-                    (own.lod, *fetches) = (Lanes::of::<S>(fraction), 2);
+                    (*lod, *fetches) = (Lanes::of::<S>(fraction), 2);
                 }
             }
         }
@@ -123,6 +141,7 @@ impl<S: Simd> Reader<'_, S> {
         // In a large triangle a batch is two blocks by two, and the next lies as far from it again as it is wide.
         if let [first, _, third, _] = &plan.vectors[..count]
             && self.words.len() > CACHED_WORDS
+            && *TRY
         {
             for own in &plan.vectors[..count] {
                 own.footprints[0].prefetch(self, [&first.footprints[0], &third.footprints[0]]);
@@ -132,7 +151,7 @@ impl<S: Simd> Reader<'_, S> {
             if fetches > 0 {
                 let mut color = self.blend(&own.footprints[0], zero);
                 if fetches > 1 {
-                    color = self.mix(color, self.blend(&own.footprints[1], zero), own.lod.floats(self.simd));
+                    color = self.mix(color, self.blend(&own.footprints[1], zero), own.spare[3].floats(self.simd));
                 }
                 self.store(step, color, frame, vector);
             }

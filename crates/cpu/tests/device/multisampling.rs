@@ -91,7 +91,8 @@ fn depth_is_kept_for_each_sample_and_colours_resolve_in_linear_light() {
         assert_eq!(rig.device.read_bytes(color.into()), [[0; 4], [188, 188, 188, 128], [255; 4]]);
         let copy = rig.target(Format::R32Float);
         rig.device.copy(color.into(), copy.into());
-        assert_eq!(reds(&rig.read(copy)), [0.0, 0.5, 1.0]);
+        // A copy is resolved in its source's format, as in Direct3D.
+        assert_eq!(reds(&rig.read(copy)), [0.0, srgb_to_linear(188.0 / 255.0), 1.0]);
         // The first sample is 3/8 of the way across its pixel.
         assert_close(&reds(&rig.read(depth)), &[0.5, 0.5, 0.5 + (2.375 / 1.5 - 1.0) / 8.0], 1e-6);
     });

@@ -299,3 +299,28 @@ fn anisotropy_averages_along_the_longer_side_only() {
     let pixels = read_with(&texture, Sampler { anisotropy: 16, ..Sampler::default() }, "sampler2D t;", &calls);
     assert_eq!(reds(&pixels), [1.0, 0.25, 0.0, 1.0, 1.0]);
 }
+
+#[test]
+fn textures_that_are_read_at_one_place_give_what_each_gives_alone() {
+    rig::on_every_device([20, 12], |rig| {
+        let texture = |side: u32, seed: u32| {
+            let values: Vec<_> = (0..side * side).map(|index| (index * index * seed % 251) as u8).collect();
+            Texture::new(TextureKind::Flat, vec![bytes([side; 2], &values, false)], true)
+        };
+        let trilinear = Sampler { filter: Filter::Trilinear, ..Sampler::default() };
+        // The second can follow the first one's addresses. The third differs in size, and the fourth in wrapping.
+        let kinds = [(32, trilinear), (32, trilinear), (16, trilinear), (16, Sampler { wrap: [Wrap::Clamp; 3], ..trilinear })];
+        let maps = [0, 1, 2, 3].map(|index| {
+            let (side, sampler) = kinds[index];
+            (rig.device.create_texture(&texture(side, 3 + index as u32)), sampler)
+        });
+        let alone = maps.map(|map| reds(&rig.sample(map, "Texture2D", "map.Sample(plain, i.data.xy * 1.3)")));
+        let reads = ["a", "b", "c", "d"].map(|name| format!("tex2D({name}, i.data.xy * 1.3).r"));
+        let source = rig::shading("sampler2D a, b, c, d;", &format!("return float4({});", reads.join(", ")));
+        let mut draw = rig.draw_reading(&source, &cover(0.5), Some(maps[0]));
+        (draw.textures, draw.samplers) = maps.into_iter().unzip();
+        for (index, pixel) in rig.picture(vec![draw]).into_iter().enumerate() {
+            assert_eq!(pixel, alone.each_ref().map(|own| own[index]));
+        }
+    });
+}

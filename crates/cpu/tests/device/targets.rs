@@ -157,3 +157,21 @@ fn a_clear_reaches_tiles_that_an_earlier_pass_drew_to() {
         assert_eq!(rig.read(target), [[0.0; 4]; 130]);
     });
 }
+
+#[test]
+fn a_target_is_read_pixel_for_pixel_either_way_up_and_between_its_pixels() {
+    on_every_device([22, 13], |rig| {
+        let target = rig.target(Format::Rgba16Float);
+        rig.fill(target, "float4(floor(i.pos.xy), 0, floor(i.pos.x) + 32 * floor(i.pos.y))");
+        let sampler = Sampler { wrap: [Wrap::Clamp; 3], ..Sampler::default() };
+        for (flips, shift) in [(false, 0.0), (true, 0.0), (false, 0.25), (true, 0.25)] {
+            let row = if flips { "13 - i.pos.y" } else { "i.pos.y" };
+            let read = format!("map.Sample(plain, (float2(i.pos.x, {row}) + {shift:?}) / float2(22, 13))");
+            for (index, pixel) in rig.sample((target, sampler), "Texture2D", &read).into_iter().enumerate() {
+                let (x, y) = ((index % 22) as f32, (index / 22) as f32);
+                let (x, y) = ((x + shift).min(21.0), (if flips { 12.0 - y } else { y } + shift).min(12.0));
+                assert_eq!(pixel, [x, y, 0.0, x + 32.0 * y]);
+            }
+        }
+    });
+}

@@ -37,7 +37,10 @@ struct Cached {
 #[derive(Clone, Copy)]
 enum Source {
     /// What does not vary is only in the first part of its register.
-    Register { wide: usize, varies: bool },
+    Register {
+        wide: usize,
+        varies: bool,
+    },
     Memory(Operand),
 }
 
@@ -175,11 +178,13 @@ impl Compiler<'_> {
     /// Frees the register that is missed least, other than those of `kept`. What it held stays readable until it is
     /// written.
     fn vacate(&mut self, kept: &[Source]) -> usize {
-        let candidates = (0..self.cached.len()).filter(|&wide| kept.iter().all(|source| source.register() != Some(wide)));
+        let candidates =
+            (0..self.cached.len()).filter(|&wide| kept.iter().all(|source| source.register() != Some(wide)));
         // A value that does not vary is as good in memory, and a clean one costs no store.
         let spare = candidates.clone().find(|&wide| self.cached[wide].is_none_or(|cached| !cached.operand.varies));
         let cost = |wide: &usize| {
-            self.cached[*wide].map(|own| LOOKAHEAD - self.next_use(own.operand) + usize::from(own.dirty) * LOOKAHEAD / 2)
+            self.cached[*wide]
+                .map(|own| LOOKAHEAD - self.next_use(own.operand) + usize::from(own.dirty) * LOOKAHEAD / 2)
         };
         let wide = spare.or_else(|| candidates.min_by_key(cost)).expect("no instruction needs every register");
         self.evict(wide);
@@ -266,7 +271,8 @@ impl Compiler<'_> {
         let wide = self.vacate(&[]);
         // Backwards, so that an operand that is only in the first part of the target is read before it is lost.
         for part in (0..PARTS).rev() {
-            let (result, first, last) = (register(wide, part), first.map_or(0, |own| own.part(part)), self.place(last, part));
+            let (result, first, last) =
+                (register(wide, part), first.map_or(0, |own| own.part(part)), self.place(last, part));
             let opcode = mask.map_or(Opcode::of(op), |mask| Opcode::of(op).with(mask.part(part) << 4));
             if op.compares() && self.is_avx512() {
                 self.emit(opcode, 1, first, last);

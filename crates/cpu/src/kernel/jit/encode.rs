@@ -134,7 +134,12 @@ impl Instructions {
             Self::Avx512 => {
                 let is_own_load = (opcode.map, opcode.byte) == (Opcode::BROADCAST.map, Opcode::BROADCAST.byte);
                 let broadcasts = u8::from(matches!(last, Place::Broadcast(_)) && !is_own_load);
-                asm.extend([0x62, extensions | clear(first, 4, 4), selector, 0x40 | broadcasts << 4 | clear(second, 4, 3)]);
+                asm.extend([
+                    0x62,
+                    extensions | clear(first, 4, 4),
+                    selector,
+                    0x40 | broadcasts << 4 | clear(second, 4, 3),
+                ]);
             }
         }
         let registers = (first & 7) << 3 | number & 7;
