@@ -20,19 +20,6 @@ pub struct Footprint {
     pub at: [Lanes; 2],
 }
 
-impl Footprint {
-    /// Asks for the texels that lie twice as far from these as `to` does from `from`.
-    #[inline(always)]
-    pub fn prefetch<S>(&self, reader: Reader<S>, [from, to]: [&Self; 2]) {
-        let ahead = to.index.0[0].wrapping_sub(from.index.0[0]).wrapping_mul(2);
-        for quad in 0..QUADS {
-            let index = self.index.0[quad * QUAD].wrapping_add(ahead) as usize;
-            prefetch(reader.words, index);
-            prefetch(reader.words, index + reader.texture.pitch);
-        }
-    }
-}
-
 impl<S: Simd> Reader<'_, S> {
     /// Whether colours stay in fixed point until the end: red and green in their first vector, the rest in the second.
     #[inline(always)]

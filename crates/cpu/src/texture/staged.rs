@@ -16,10 +16,6 @@ use super::request::{Operands, Point};
 use crate::kernel::{MAX_WIDTH, TextureStep};
 use crate::simd::*;
 
-static TRY: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("TRY").is_ok());
-/// A texture of up to this size is likely to be in the cache.
-const CACHED_WORDS: usize = 128 << 10;
-
 /// The texels that a batch blends.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -138,15 +134,6 @@ impl<S: Simd> Reader<'_, S> {
     #[inline(always)]
     fn fetch(self, step: &TextureStep, frame: &mut [Lanes], plan: &Plan, count: usize) {
         let zero = self.splat(0.0);
-        // In a large triangle a batch is two blocks by two, and the next lies as far from it again as it is wide.
-        if let [first, _, third, _] = &plan.vectors[..count]
-            && self.words.len() > CACHED_WORDS
-            && *TRY
-        {
-            for own in &plan.vectors[..count] {
-                own.footprints[0].prefetch(self, [&first.footprints[0], &third.footprints[0]]);
-            }
-        }
         for (vector, (own, &fetches)) in plan.vectors[..count].iter().zip(&plan.fetches).enumerate() {
             if fetches > 0 {
                 let mut color = self.blend(&own.footprints[0], zero);

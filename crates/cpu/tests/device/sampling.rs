@@ -309,7 +309,8 @@ fn textures_that_are_read_at_one_place_give_what_each_gives_alone() {
         };
         let trilinear = Sampler { filter: Filter::Trilinear, ..Sampler::default() };
         // The second can follow the first one's addresses. The third differs in size, and the fourth in wrapping.
-        let kinds = [(32, trilinear), (32, trilinear), (16, trilinear), (16, Sampler { wrap: [Wrap::Clamp; 3], ..trilinear })];
+        let kinds =
+            [(32, trilinear), (32, trilinear), (16, trilinear), (16, Sampler { wrap: [Wrap::Clamp; 3], ..trilinear })];
         let maps = [0, 1, 2, 3].map(|index| {
             let (side, sampler) = kinds[index];
             (rig.device.create_texture(&texture(side, 3 + index as u32)), sampler)
