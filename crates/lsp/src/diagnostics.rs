@@ -31,8 +31,8 @@ impl Publisher {
         let (watcher, (changes, received), sender) = (Watcher::new(workspace), channel(), connection.sender.clone());
         let interruption = watcher.interruption();
         let publish =
-            move |params| sender.send(Notification::new("textDocument/publishDiagnostics".into(), params).into());
-        std::thread::spawn(move || watch(watcher, &received, |params| drop(publish(params))));
+            move |params| drop(sender.send(Notification::new("textDocument/publishDiagnostics".into(), params).into()));
+        std::thread::spawn(move || watch(watcher, &received, publish));
         Self { changes, interruption }
     }
 
