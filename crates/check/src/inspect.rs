@@ -8,10 +8,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use shadelab_compiler::{Compiler, Program, SetKind, StageKind, Translator};
 use shadelab_shaderlab::{Language, Pass, PassKind, Property, PropertyKind, Settings, Shader};
-use shadelab_source::{Diagnostics, Span, Symbol};
+use shadelab_source::{Diagnostics, Span, Symbol, printable};
 
 use crate::cost::{self, Cost};
-use crate::report::{amount, counted, printable};
+use crate::report::{amount, counted};
 use crate::space::Space;
 
 #[derive(Debug, Serialize)]

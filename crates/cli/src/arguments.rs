@@ -84,6 +84,7 @@ impl Sources {
         CompilerOptions {
             project: self.project.or(config.project.as_ref().map(|folder| config.path(folder))),
             trees: Vec::new(),
+            untrusted: config.folders_outside(),
             include_dirs: self.include.into_iter().chain(config.include.iter().map(|each| config.path(each))).collect(),
             defines: config.define.iter().map(|define| define.0.clone()).chain(self.define).collect(),
             packages: self.package.into_iter().chain(packages).collect(),

@@ -14,7 +14,7 @@ use shadelab::{
 };
 
 use crate::config::Config;
-use crate::console::{Progress, print};
+use crate::console::{Progress, print, without_commands};
 use crate::files::Files;
 use crate::{Failure, walk};
 
@@ -161,7 +161,9 @@ pub fn run(arguments: Check, config: Config, mut compiler: CompilerOptions) -> R
     let report = session.check(&inputs, &options, &policy, |_| progress.step());
     drop(progress);
     match format {
-        FormatName::Human => print(anstream::stdout(), &report.render(Format::Human(Style::Colored))),
+        FormatName::Human => {
+            print(anstream::stdout(), &without_commands(&report.render(Format::Human(Style::Colored))))
+        }
         FormatName::Json => print(std::io::stdout(), &report.render(Format::Json)),
         FormatName::Sarif => print(std::io::stdout(), &report.render(Format::Sarif)),
         FormatName::Github => print(std::io::stdout(), &report.render(Format::Github)),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use shadelab::{Disk, FileSystem, folders_above, normalize};
+use shadelab::{Disk, FileSystem, folders_above, is_in_sight, normalize};
 
 use crate::Failure;
 use crate::check::CheckSettings;
@@ -47,6 +47,12 @@ impl Config {
         let unreadable = |why: String| Failure::Usage(format!("cannot read `{}`: {why}", path.display()));
         let text = Disk.read_text(&path).map_err(|error| unreadable(error.to_string()))?;
         Ok(Self { folder, ..toml::from_str(&text).map_err(|error| unreadable(error.to_string()))? })
+    }
+
+    /// A pull request can change this file, so it cannot vouch for folders beyond its own.
+    pub fn folders_outside(&self) -> Vec<PathBuf> {
+        let named = self.include.iter().chain(self.package.values()).chain(&self.project).chain(&self.unity_includes);
+        named.map(|folder| self.path(folder)).filter(|folder| !is_in_sight(folder, &self.folder)).collect()
     }
 
     pub fn path(&self, relative: &Path) -> PathBuf {

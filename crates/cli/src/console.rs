@@ -13,8 +13,28 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 pub fn report<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>, sources: &SourceMap) {
     for diagnostic in diagnostics {
-        anstream::eprintln!("{}\n", diagnostic.render(sources, Style::Colored));
+        complain(&format!("{}\n\n", diagnostic.render(sources, Style::Colored)));
     }
+}
+
+/// If standard error cannot be written, there is nowhere to say so.
+pub fn complain(text: &str) {
+    print(anstream::stderr(), &without_commands(text)).ok();
+}
+
+/// Lines in which no character can steer a terminal.
+pub fn defused(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}
+
+/// GitHub Actions takes `##[` anywhere in a step's output for a command, and `::` at the start of a line.
+pub fn without_commands(text: &str) -> String {
+    if std::env::var_os("GITHUB_ACTIONS").is_none() {
+        return text.into();
+    }
+    let is_command = |line: &str| line.trim_start().starts_with("::");
+    let plain = |line: &str| if is_command(line) { line.replacen("::", ": :", 1) } else { line.into() };
+    text.replace("##[", "## [").split_inclusive('\n').map(plain).collect()
 }
 
 /// A reader that has seen enough, as `head` does, is no failure.

@@ -9,7 +9,7 @@ use shadelab::scene::{Assignment, ColorSpace};
 use shadelab::{CompilerOptions, Conventions, Diagnostics, ExportOptions, Options, Symbol, Target};
 
 use crate::Failure;
-use crate::files::{Files, create_folder, require_file};
+use crate::files::{Files, require_file};
 
 #[derive(Args)]
 pub struct Export {
@@ -53,6 +53,8 @@ pub fn run(arguments: Export, compiler: CompilerOptions) -> Result<(), Failure> 
     let export = session.export(&input, &options, &mut diagnostics);
     crate::console::report(diagnostics.iter(), session.sources());
     let export = export.ok_or(Failure::Input)?;
-    create_folder(&output)?;
-    files.write_all(&Vec::from_iter(export.files.iter().map(|(name, content)| (output.join(name), &content[..]))))
+    files.write_inside(
+        &output,
+        &Vec::from_iter(export.files.iter().map(|(name, content)| (name.as_ref(), &content[..]))),
+    )
 }

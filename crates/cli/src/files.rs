@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use shadelab::{Disk, FileSystem};
+use shadelab::{Disk, FileSystem, extension, real_path};
 
 use crate::Failure;
+use crate::signals::uninterrupted;
 
 /// A path on the command line that cannot be read is wrong usage.
 pub fn require_file(input: &Path) -> Result<(), Failure> {
@@ -48,23 +49,42 @@ impl Files {
         self.write_all(&[(path.to_owned(), content)])
     }
 
-    pub fn write_in_new_folder(&self, path: &Path, content: &[u8]) -> Result<(), Failure> {
-        path.parent().map_or(Ok(()), create_folder)?;
-        self.write(path, content)
+    /// For names that come from an input. No link that is in the folder already leads one of them out of it.
+    pub fn write_inside(&self, folder: &Path, files: &[(&Path, &[u8])]) -> Result<(), Failure> {
+        create_folder(folder)?;
+        let folder = folder.canonicalize().map_err(|error| unwritable(folder, error))?;
+        let place = |&(name, content): &(&Path, _)| {
+            let path = folder.join(name);
+            let parent = real_path(path.parent().unwrap_or(&folder));
+            if !parent.starts_with(&folder) {
+                return Err(unwritable(&path, io::Error::other("a link leads it out of the folder")));
+            }
+            create_folder(&parent).map(|()| (parent.join(name.file_name().unwrap_or_default()), content))
+        };
+        self.replace(&files.iter().map(place).collect::<Result<Vec<_>, _>>()?)
+    }
+
+    /// Through a link, the file that it names is replaced, and not the link.
+    pub fn write_all(&self, files: &[(PathBuf, &[u8])]) -> Result<(), Failure> {
+        let follow = |path: &Path| match path.canonicalize().or_else(|_| std::path::absolute(path))? {
+            real if extension(&real) == extension(path) => Ok(real),
+            _ => Err(io::Error::other("it is a link to another kind of file")),
+        };
+        let place = |(path, content): &(PathBuf, _)| Ok((follow(path).map_err(|why| unwritable(path, why))?, *content));
+        self.replace(&files.iter().map(place).collect::<Result<Vec<_>, _>>()?)
     }
 
     /// No file is replaced until all have been written.
-    pub fn write_all(&self, files: &[(PathBuf, &[u8])]) -> Result<(), Failure> {
-        let drafts =
-            files.iter().map(|(path, content)| self.draft(path, content).map_err(|error| unwritable(path, error)));
-        let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?.into_iter();
-        drafts.try_for_each(|(draft, path)| draft.persist(&path).map_err(|error| unwritable(&path, error.error)))
+    fn replace(&self, files: &[(PathBuf, &[u8])]) -> Result<(), Failure> {
+        uninterrupted(|| {
+            let drafts =
+                files.iter().map(|(path, content)| self.draft(path, content).map_err(|error| unwritable(path, error)));
+            let mut drafts = drafts.collect::<Result<Vec<_>, _>>()?.into_iter().zip(files);
+            drafts.try_for_each(|(draft, (path, _))| draft.persist(path).map_err(|error| unwritable(path, error.error)))
+        })
     }
 
-    /// Gives the draft, and the file that it is to replace.
-    fn draft(&self, path: &Path, content: &[u8]) -> io::Result<(tempfile::TempPath, PathBuf)> {
-        // Through a link, the file that it names is replaced, and not the link.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    fn draft(&self, path: &Path, content: &[u8]) -> io::Result<tempfile::TempPath> {
         let is_this = |input: &PathBuf| input.canonicalize().is_ok_and(|input| input == path);
         // Whatever its name, a file that is not there yet is no input.
         if path.exists() && self.inputs.lock().expect("pushing does not panic").iter().any(is_this) {
@@ -73,10 +93,10 @@ impl Files {
             return Err(io::ErrorKind::IsADirectory.into());
         }
         // Opened as any other file is, so that its permissions are the usual ones.
-        let folder = path.parent().unwrap_or(&path);
+        let folder = path.parent().unwrap_or(path);
         let mut draft = tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
         draft.write_all(content)?;
-        Ok((draft.into_temp_path(), path))
+        Ok(draft.into_temp_path())
     }
 }
 

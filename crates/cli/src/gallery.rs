@@ -1,6 +1,7 @@
 //! `shadelab render DIR`.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use shadelab::gallery::{self, Exhibit};
@@ -11,6 +12,7 @@ use crate::console::{self, Progress};
 use crate::files::Files;
 use crate::{Failure, walk};
 
+const INDEX: &str = "index.html";
 const SIZE: [u32; 2] = [256, 256];
 /// A sheet is held in memory whole.
 const MAX_SHEET_PIXELS: u64 = 1 << 28;
@@ -25,7 +27,7 @@ pub fn run(session: &Session, files: &Files, arguments: &Render, overrides: Over
         return Err(Failure::Usage(format!("there is nothing to draw in `{}`", arguments.input.display())));
     }
     let size = overrides.size.unwrap_or(SIZE);
-    let (is_sheet, index) = (extension(&output) == "png", output.join("index.html"));
+    let (is_sheet, index) = (extension(&output) == "png", output.join(INDEX));
     if is_sheet && inputs.len() as u64 * u64::from(size[0]) * u64::from(size[1]) > MAX_SHEET_PIXELS {
         return Err(Failure::Usage(format!("{} pictures of this size are too many for one sheet", inputs.len())));
     }
@@ -34,6 +36,7 @@ pub fn run(session: &Session, files: &Files, arguments: &Render, overrides: Over
     }
 
     let (overrides, progress) = (Overrides { size: Some(size), ..overrides }, Progress::new(inputs.len()));
+    let unwritten = OnceLock::new();
     let draw = |path: &PathBuf| {
         let mut diagnostics = Diagnostics::default();
         let scene = session.open(path, &overrides, &mut diagnostics);
@@ -47,19 +50,22 @@ pub fn run(session: &Session, files: &Files, arguments: &Render, overrides: Over
             })
         });
         let input = path.strip_prefix(&root).unwrap_or(path).to_owned();
-        let exhibit = Exhibit {
+        let mut exhibit = Exhibit {
             picture: picture.as_ref().map(|_| input.with_added_extension("png")),
             messages: diagnostics.iter().map(|found| found.render(session.sources(), Style::Plain)).collect(),
             input,
         };
         let (png, image) = picture.unwrap_or_default();
-        if let Some(name) = exhibit.picture.as_ref().filter(|_| !is_sheet && !arguments.no_output) {
-            files.write_in_new_folder(&output.join(name), &png)?;
+        if let Some(name) = exhibit.picture.as_ref().filter(|_| !is_sheet && !arguments.no_output)
+            && let Err(failure) = files.write_inside(&output, &[(name, &png)])
+        {
+            exhibit.picture = None;
+            unwritten.get_or_init(|| failure);
         }
         progress.step();
-        Ok((exhibit, (image, diagnostics)))
+        (exhibit, (image, diagnostics))
     };
-    let drawn = session.install(|| inputs.par_iter().with_max_len(1).map(draw).collect::<Result<Vec<_>, Failure>>())?;
+    let drawn: Vec<_> = session.install(|| inputs.par_iter().with_max_len(1).map(draw).collect());
     drop(progress);
 
     let (exhibits, (images, diagnostics)): (Vec<_>, (Vec<_>, Vec<_>)) = drawn.into_iter().unzip();
@@ -68,10 +74,14 @@ pub fn run(session: &Session, files: &Files, arguments: &Render, overrides: Over
     match (arguments.no_output, is_sheet) {
         (true, _) => {}
         (_, true) => files.write(&output, &gallery::sheet(&images.into_iter().flatten().collect::<Vec<_>>()))?,
-        _ => files.write_in_new_folder(&index, gallery::page(&title(&arguments.input), &exhibits).as_bytes())?,
+        _ => files.write_inside(
+            &output,
+            &[(INDEX.as_ref(), gallery::page(&title(&arguments.input), &exhibits).as_bytes())],
+        )?,
     }
     let drawn = exhibits.iter().filter(|exhibit| exhibit.picture.is_some()).count();
     console::print(std::io::stdout(), &format!("drew {drawn} of {}\n", exhibits.len()))?;
+    unwritten.into_inner().map_or(Ok(()), Err)?;
     if drawn == exhibits.len() { Ok(()) } else { Err(Failure::Input) }
 }
 

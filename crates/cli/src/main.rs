@@ -12,9 +12,11 @@ mod lsp;
 mod output;
 mod preview;
 mod render;
+mod signals;
 mod test;
 mod walk;
 
+use std::io::IsTerminal;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -38,7 +40,7 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Input) => ExitCode::from(1),
         Err(Failure::Usage(message)) => {
-            eprintln!("error: {}", message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}"));
+            console::complain(&format!("error: {}\n", console::defused(&message)));
             ExitCode::from(2)
         }
     }
@@ -100,5 +102,7 @@ fn describe(
         (start(Arc::new(Disk), Options { compiler, ..Options::default() })?, Diagnostics::default());
     let text = text(&session, input, &mut diagnostics);
     console::report(diagnostics.iter(), session.sources());
-    console::print(std::io::stdout(), &text.ok_or(Failure::Input)?)
+    let (text, output) = (text.ok_or(Failure::Input)?, std::io::stdout());
+    // In a file, a shader's text must stay as it is.
+    console::print(&output, &if output.is_terminal() { console::defused(&text) } else { text })
 }

@@ -80,9 +80,9 @@ pub fn run(arguments: Test, mut compiler: CompilerOptions) -> Result<(), Failure
         console::report(found.iter(), session.sources());
         for case in suite.cases.iter().filter(|case| case.verdict.word() != "passed") {
             let line = format!("{} {}: {}", case.verdict.word(), suite.path.display(), case.name);
-            lines += &(line.replace(char::is_control, "\u{fffd}") + "\n");
+            lines += &(shadelab::printable(line) + "\n");
         }
     }
-    console::print(std::io::stdout(), &format!("{lines}{}\n", outcome.summary()))?;
+    console::print(std::io::stdout(), &format!("{}{}\n", console::without_commands(&lines), outcome.summary()))?;
     if outcome.has_failures() { Err(Failure::Input) } else { Ok(()) }
 }

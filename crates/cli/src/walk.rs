@@ -1,10 +1,10 @@
 //! The files that the paths on a command line stand for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
-use shadelab::{identity, normalize};
+use shadelab::{identity, normalize, real_path};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Failure;
@@ -50,13 +50,22 @@ pub fn find(paths: &[PathBuf], excluded: &Excluded, is_input: impl Fn(&Path) -> 
             add(path);
             continue;
         }
-        let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !(is_tooling(entry) || excluded.has(entry.path()));
+        // Links that lead to one folder by many ways would multiply the work.
+        let mut linked = BTreeSet::new();
+        let mut is_repeat = |entry: &DirEntry| {
+            entry.path_is_symlink() && entry.file_type().is_dir() && !linked.insert(real_path(entry.path()))
+        };
+        let is_wanted = |entry: &DirEntry| {
+            entry.depth() == 0 || !(is_tooling(entry) || excluded.has(entry.path()) || is_repeat(entry))
+        };
         for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
             match entry {
                 Ok(entry) if entry.file_type().is_file() && is_input(entry.path()) => add(entry.path()),
-                // A link that leads nowhere, or back up, hides no shader.
-                Err(error) if error.loop_ancestor().is_none() && error.path().is_none_or(Path::exists) => {
-                    return Err(Failure::Usage(error.to_string()));
+                Err(error) if error.depth() == 0 => return Err(Failure::Usage(error.to_string())),
+                // A folder that cannot be read gets its error as a file would. A link that leads nowhere, or back up,
+                // hides no shader.
+                Err(error) if error.loop_ancestor().is_none() => {
+                    error.path().filter(|path| path.exists()).into_iter().for_each(&mut add);
                 }
                 _ => {}
             }

@@ -7,7 +7,9 @@ use std::sync::{Arc, LazyLock};
 use elsa::sync::FrozenMap;
 use include_dir::{Dir, include_dir};
 use shadelab_hlsl::{IncludeRequest, Includer, Unit};
-use shadelab_source::{Code, Diagnostic, Span, Symbol, folders_above, normalize};
+use shadelab_source::{
+    Code, Diagnostic, Span, Symbol, folders_above, is_in_sight, is_shader_source, normalize, real_path,
+};
 
 use crate::Compiler;
 use crate::project::ByPath;
@@ -73,6 +75,11 @@ impl Compiler {
         let exact = candidates.iter().zip(&spellings).filter(|(path, spelled)| Some(*path) == spelled.as_ref());
         for (asked, path) in exact.chain(candidates.iter().zip(&spellings)) {
             let path = path.as_ref().unwrap_or(asked);
+            if !is_shader_source(path) && self.files.is_file(path) && !self.may_include(path, askers.last()) {
+                let message = format!("`{}` is no shader source, and is hidden or outside the project", path.display());
+                let hint = "give it an ending such as `.hlsl`, or add its folder with `-I`";
+                return Err(Diagnostic::error(Code::UnreadableFile, asked_at, message).hint(hint));
+            }
             if let Some(unit) = self.open(path).map_err(|error| Diagnostic { span: asked_at, ..error })? {
                 let wrong = asked.iter().zip(path).find(|(asked, real)| asked != real);
                 let warning = wrong.map(|(asked, real)| {
@@ -93,9 +100,23 @@ impl Compiler {
             return Err(Diagnostic::error(Code::MissingPackage, asked_at, message).hint(hint));
         }
         let near = candidates.iter().flat_map(|path| self.list(path.parent().unwrap_or(path)));
+        let near = near.map(String::as_str).filter(|name| is_shader_source(name.as_ref()));
         Err(Diagnostic::error(Code::IncludeNotFound, asked_at, format!("cannot find `{}`", request.name))
             .hint("add its folder with `-I`, or name the project with `--project`")
-            .suggest(name.rsplit('/').next().unwrap_or(&name), near.map(String::as_str)))
+            .suggest(name.rsplit('/').next().unwrap_or(&name), near))
+    }
+
+    /// Whether a file is in one of the folders where an include may have any ending.
+    fn may_include(&self, file: &Path, shader: Option<&PathBuf>) -> bool {
+        let options = &self.options;
+        let packages = options.packages.iter().map(|(_, folder)| folder);
+        let given = options.include_dirs.iter().chain(packages).chain(&options.unity_includes).chain(&options.project);
+        let given = given.filter(|folder| !options.untrusted.contains(folder)).chain(&options.trees).cloned();
+        let around = shader.map(|shader| real_path(shader)).into_iter().flat_map(|shader| {
+            let roots = ["Assets", ".git", "package.json"].map(|name| self.folder_with(name, &shader));
+            roots.into_iter().flatten().chain(shader.parent().map(Path::to_owned))
+        });
+        given.chain(around).any(|folder| is_in_sight(file, &folder))
     }
 
     /// Beside each open file from the innermost out, in the project and its packages, in the `-I` folders and in the

@@ -32,11 +32,8 @@ use rustc_hash::FxHashMap;
 pub use select::{SelectedPass, Selection};
 use shadelab_hlsl::{SoundItems, Unit};
 use shadelab_shaderlab::Shader;
-use shadelab_source::{Code, Diagnostic, Diagnostics, FileSystem, SourceFile, SourceMap, Span};
+use shadelab_source::{Diagnostic, Diagnostics, FileSystem, SourceFile, SourceMap, Span, read_error_code};
 pub use translate::Translator;
-
-/// The most bytes that one source file may have.
-const MAX_FILE_SIZE: usize = 64 << 20;
 
 #[derive(Clone, Default, PartialEq, Debug)]
 pub struct CompilerOptions {
@@ -51,6 +48,8 @@ pub struct CompilerOptions {
     pub packages: Vec<(String, PathBuf)>,
     /// A Unity install's `CGIncludes`, to use in place of the built-in library.
     pub unity_includes: Option<PathBuf>,
+    /// Those of the folders above that a stranger may have named. An include reads only shader sources from them.
+    pub untrusted: Vec<PathBuf>,
 }
 
 /// Holds every file that it has read, lexed once for all shaders, variants and threads.
@@ -95,11 +94,9 @@ impl Compiler {
 
     /// Reads a text file into the source map. `asked_at` is where an error belongs.
     pub fn read(&self, path: &Path, asked_at: Span) -> Result<Arc<SourceFile>, Diagnostic> {
-        let failed = |code, why| Diagnostic::error(code, asked_at, format!("cannot read `{}`: {why}", path.display()));
-        let text = self.files.read_text(path).map_err(|error| failed(Code::UnreadableFile, error.to_string()))?;
-        if text.len() > MAX_FILE_SIZE {
-            return Err(failed(Code::LimitExceeded, format!("it is larger than {} MiB", MAX_FILE_SIZE >> 20)));
-        }
+        let text = self.files.read_text(path).map_err(|error| {
+            Diagnostic::error(read_error_code(&error), asked_at, format!("cannot read `{}`: {error}", path.display()))
+        })?;
         let is_library = self
             .options
             .unity_includes

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use shadelab_source::{Span, Symbol};
 
 use crate::token::classify;
-use crate::{MAX_NAME_LENGTH, Mark, Token, TokenKind};
+use crate::{MAX_NAME_LENGTH, MAX_TOKENS, Mark, Token, TokenKind};
 
 thread_local! {
     static SPELLINGS: RefCell<Spellings> = RefCell::new(Spellings::default());
@@ -47,12 +47,13 @@ impl Spellings {
 }
 
 /// Splits text into tokens. `origin` is where the text starts, if anywhere. It cannot fail: what makes no sense
-/// becomes a stray token, which does no harm in a branch that is never compiled.
+/// becomes a stray token, which does no harm in a branch that is never compiled. It stops at the first token that is
+/// too many.
 pub fn lex(text: &str, origin: Span) -> Vec<Token> {
     let mut tokens = Vec::with_capacity(text.len() / 6);
     let (mut at, mut starts_line, mut follows_space) = (0, true, false);
     SPELLINGS.with_borrow_mut(|spellings| {
-        while at < text.len() {
+        while at < text.len() && tokens.len() <= MAX_TOKENS {
             let rest = &text[at..];
             if let Some(length) = trivia_length(rest) {
                 starts_line |= rest.starts_with('\n');

@@ -35,6 +35,8 @@ const MAX_NESTING: usize = 1000;
 /// How many parts a name such as `a::b` may have, and how many characters each.
 const MAX_NAME_PARTS: usize = 32;
 const MAX_NAME_LENGTH: usize = 1024;
+/// In one file.
+const MAX_TOKENS: usize = 10_000_000;
 
 fn too_deep(span: Span) -> Box<Diagnostic> {
     Diagnostic::error(Code::LimitExceeded, span, format!("this nests more than {MAX_NESTING} deep")).into()

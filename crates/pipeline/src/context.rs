@@ -25,6 +25,8 @@ use crate::textures::{RenderTarget, Textures};
 use crate::values::{Scope, Values};
 
 const CALLS_PER_TASK: usize = 64;
+/// Objects, passes and lights multiply.
+const MAX_CALLS: usize = 1_000_000;
 
 pub struct Context<'a> {
     pub compiler: &'a Compiler,
@@ -52,6 +54,8 @@ pub struct Context<'a> {
     built_in: FxHashMap<&'static str, Option<Arc<Material>>>,
     /// The materials whose stray names have not been looked for yet.
     unchecked: Vec<Arc<Material>>,
+    /// How many draws have been made ready since the last were submitted.
+    calls: usize,
     spare_targets: Vec<RenderTarget>,
     lent_targets: Vec<RenderTarget>,
 }
@@ -79,6 +83,7 @@ impl<'a> Context<'a> {
             techniques: FxHashMap::default(),
             built_in: FxHashMap::default(),
             unchecked: Vec::new(),
+            calls: 0,
             spare_targets: Vec::new(),
             lent_targets: Vec::new(),
         }
@@ -137,6 +142,13 @@ impl<'a> Context<'a> {
         keywords: Keywords,
     ) -> Option<Arc<Technique>> {
         let Work::Draw(program) = &pass.work else { return None };
+        self.calls += 1;
+        if self.calls > MAX_CALLS {
+            let message = || format!("with this pass, one camera makes more than {MAX_CALLS} draws");
+            let error = || Diagnostic::error(Code::LimitExceeded, pass.syntax.span, message());
+            self.diagnostics.extend((self.calls == MAX_CALLS + 1).then(error));
+            return None;
+        }
         let keywords = (keywords | Keywords::STEREO_INSTANCING_ON.when(self.is_stereo)) & pass.keywords;
         let make = || {
             let scope = Scope::from_iter([&material.values, &self.globals]);
@@ -220,10 +232,16 @@ impl<'a> Context<'a> {
         if self.textures.eye_targets.contains(&surface.target) { EYES } else { 1 }
     }
 
+    /// Takes back what has been recorded.
+    pub fn take_commands(&mut self) -> Vec<Command> {
+        self.calls = 0;
+        std::mem::take(&mut self.commands)
+    }
+
     /// Runs what has been recorded.
     pub fn submit(&mut self) -> Result<(), Failure> {
         self.prepare();
-        let commands = std::mem::take(&mut self.commands);
+        let commands = self.take_commands();
         if self.diagnostics.has_errors() {
             return Err(None);
         }

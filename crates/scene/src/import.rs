@@ -31,15 +31,13 @@ pub fn load_texture(
     asked_at: Span,
 ) -> Result<Arc<Texture>, Diagnostic> {
     let refuse = |code, message: String| Err(Diagnostic::error(code, asked_at, message));
-    let (kind, paths) = match source {
-        TextureSource::File(path) => (TextureKind::Flat, std::slice::from_ref(path)),
-        TextureSource::Array(paths) => (TextureKind::Flat, &paths[..]),
-        TextureSource::Cube(paths) => (TextureKind::Cube, &paths[..]),
-        TextureSource::CubeArray(cubes) => (TextureKind::Cube, cubes.as_flattened()),
-        TextureSource::Volume(paths) => (TextureKind::Volume, &paths[..]),
+    let kind = match source {
         TextureSource::Memory(texture) => return Ok(Arc::clone(texture)),
-        TextureSource::Default | TextureSource::RenderTexture(_) => (TextureKind::Flat, &[][..]),
+        TextureSource::Cube(_) | TextureSource::CubeArray(_) => TextureKind::Cube,
+        TextureSource::Volume(_) => TextureKind::Volume,
+        _ => TextureKind::Flat,
     };
+    let paths = source.pictures();
     let Some((first, rest)) = paths.split_first() else {
         return refuse(Code::InvalidValue, "this texture has no picture to load".into());
     };

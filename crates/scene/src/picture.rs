@@ -5,7 +5,7 @@ use std::path::Path;
 
 use image::{DynamicImage, ImageFormat, ImageReader};
 use shadelab_device::MAX_SIZE;
-use shadelab_source::{Code, Diagnostic, FileSystem, Span};
+use shadelab_source::{Code, Diagnostic, FileSystem, Span, read_error_code};
 
 use crate::psd;
 
@@ -15,7 +15,7 @@ fn refuse(code: Code, path: &Path, asked_at: Span, why: impl std::fmt::Display) 
 
 /// The bytes of a file that Git LFS may have left a pointer in place of.
 pub fn read_asset(files: &dyn FileSystem, path: &Path, asked_at: Span) -> Result<Vec<u8>, Diagnostic> {
-    let bytes = files.read(path).map_err(|error| refuse(Code::UnreadableFile, path, asked_at, error))?;
+    let bytes = files.read(path).map_err(|error| refuse(read_error_code(&error), path, asked_at, error))?;
     if bytes.starts_with(b"version https://git-lfs") {
         let error = refuse(Code::UnreadableFile, path, asked_at, "it is a Git LFS pointer and not the file itself");
         return Err(error.hint("`git lfs pull` fetches the file"));

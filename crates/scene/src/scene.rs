@@ -1,6 +1,6 @@
 use std::str::FromStr;
 
-use shadelab_source::{Diagnostics, SourceFile, Span, Spanned, Symbol};
+use shadelab_source::{Code, Diagnostic, Diagnostics, SourceFile, Span, Spanned, Symbol};
 use toml::de::{DeTable, DeValue};
 
 use crate::reader::{Node, choose, one_line, read_document, unwritten};
@@ -9,8 +9,15 @@ use crate::{
     ReflectionProbe, RenderTexture, Skybox, render_texture,
 };
 
+/// Parsing takes a hundred times as much memory.
+const MAX_FILE_SIZE: usize = 16 << 20;
+
 /// Reads a scene file. Paths come out joined to the file's folder.
 pub fn parse(file: &SourceFile, diagnostics: &mut Diagnostics) -> Option<Scene> {
+    if file.text.len() > MAX_FILE_SIZE {
+        let message = format!("`{}` is larger than {} MiB", file.path.display(), MAX_FILE_SIZE >> 20);
+        return diagnostics.report(Err(Diagnostic::error(Code::LimitExceeded, Span::NONE, message)));
+    }
     let parsed =
         DeTable::parse(&file.text).map(|root| toml::Spanned::new(root.span(), DeValue::Table(root.into_inner())));
     read_document(file, parsed, Scene::read).map_err(|errors| diagnostics.extend(errors)).ok()

@@ -21,6 +21,7 @@
 //! ```
 
 mod animation;
+mod contain;
 pub mod debug;
 pub mod editor;
 mod export;
@@ -58,8 +59,10 @@ pub use shadelab_scene as scene;
 use shadelab_scene::Scene;
 pub use shadelab_source::{
     Code, Diagnostic, Diagnostics, Disk, FileSystem, Location, MemoryFiles, Severity, SourceMap, Span, Spanned, Style,
-    Symbol, extension, folders_above, identity, nearest, normalize,
+    Symbol, extension, folders_above, identity, is_in_sight, nearest, normalize, printable, real_path,
 };
+
+use crate::contain::{attempt, contain};
 
 /// The compiler recurses as deep as its nesting limits allow. Pages that are not touched cost nothing.
 const STACK_SIZE: usize = 64 << 20;
@@ -130,7 +133,12 @@ impl Session {
     ) -> Report<'_> {
         let checker = shadelab_check::Checker::new(&self.compiler);
         let check = |path: &PathBuf| {
-            let mut checked = checker.check(path, options);
+            let failed = |error: Diagnostic| Checked {
+                path: path.clone(),
+                findings: vec![error.into()],
+                coverage: Coverage::default(),
+            };
+            let mut checked = contain(Some(path), || checker.check(path, options)).unwrap_or_else(failed);
             policy.apply(&mut checked, self.sources());
             done(&checked);
             checked
@@ -157,7 +165,8 @@ impl Session {
             Some(gpu) => Box::new(GpuDevice::new(gpu, self.cpu)),
             None => Box::new(CpuDevice::new(self.cpu)),
         };
-        let pipeline = self.pool.install(|| Pipeline::new(scene, &self.compiler, device, diagnostics))?;
+        let pipeline =
+            attempt(&self.pool, None, diagnostics, |found| Pipeline::new(scene, &self.compiler, device, found))?;
         Some(Renderer { pipeline, pool: &self.pool })
     }
 }
@@ -177,7 +186,8 @@ impl Renderer<'_> {
 
     /// Draws a frame of an animation. A GPU works on the frame at `next` while the caller has this one.
     pub fn draw_before(&mut self, time: f32, next: Option<f32>, diagnostics: &mut Diagnostics) -> Option<Picture<'_>> {
-        self.pool.install(|| self.pipeline.draw(time, next, diagnostics)).map(Picture)
+        let pipeline = &mut self.pipeline;
+        attempt(self.pool, None, diagnostics, move |found| pipeline.draw(time, next, found)).map(Picture)
     }
 }
 

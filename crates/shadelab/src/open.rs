@@ -6,6 +6,7 @@ use shadelab_scene::{Assignment, ColorSpace, Material, MeshSource, RenderPath, S
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol, extension};
 use shadelab_unity::{Assets, Importer, is_scene_file};
 
+use crate::contain::attempt;
 use crate::{Session, stage};
 
 /// What is to be different from what an input says.
@@ -43,7 +44,8 @@ impl Session {
         noted: Option<&mut Scene>,
         diagnostics: &mut Diagnostics,
     ) -> Option<Scene> {
-        let mut scene = self.pool.install(|| self.read_scene(path, overrides, noted, diagnostics))?;
+        let mut scene =
+            attempt(&self.pool, Some(path), diagnostics, |found| self.read_scene(path, overrides, noted, found))?;
         scene.size = overrides.size.unwrap_or(scene.size);
         scene.time = overrides.time.unwrap_or(scene.time);
         scene.path = overrides.path.map_or(scene.path, unwritten);

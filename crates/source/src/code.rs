@@ -91,4 +91,5 @@ codes! {
     EmptyPicture "empty-picture" "Nothing of a picture's subject shows, for the reason that is given.",
     NotFinite "not-finite" "The debugger found where a NaN or an infinity arises.",
     Unsupported "unsupported" "Valid input that shadelab cannot draw.",
+    InternalError "internal-error" "shadelab itself went wrong on this input.",
 }

@@ -10,6 +10,11 @@ pub enum Style {
     Colored,
 }
 
+/// Text in which no character can steer a terminal, or start a line.
+pub fn printable(text: impl ToString) -> String {
+    text.to_string().replace(char::is_control, "\u{fffd}")
+}
+
 impl Diagnostic {
     /// The message with its source lines quoted and marked.
     pub fn render(&self, sources: &SourceMap, style: Style) -> String {
@@ -34,6 +39,8 @@ impl Diagnostic {
             Style::Colored => Renderer::styled(),
         }
         .render(&groups)
+        // The renderer lets the controls above ASCII through.
+        .replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}")
     }
 }
 
@@ -44,7 +51,7 @@ fn quote(sources: &SourceMap, span: Span, kind: AnnotationKind) -> Option<Snippe
     let (number, start) = file.line_of(range.start);
     let line = file.text[start..].lines().next().unwrap_or_default();
     let within = |offset: usize| (offset - start).min(line.len());
-    let snippet = Snippet::source(line.to_owned()).line_start(number).path(file.path.display().to_string());
+    let snippet = Snippet::source(line.to_owned()).line_start(number).path(printable(file.path.display()));
     Some(snippet.annotation(kind.span(within(range.start)..within(range.end))))
 }
 

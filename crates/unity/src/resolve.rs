@@ -3,15 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use shadelab_device::MAX_SIZE;
 use shadelab_scene::{
-    Material, MeshSource, Scene, ShaderSource, TextureSource, TextureValue, Value, decode_picture, share,
+    Material, MeshSource, Scene, ShaderSource, TextureSource, TextureValue, Value, decode_picture, picture_size, share,
 };
 use shadelab_source::{Code, Diagnostic, Span};
 
 use crate::Importer;
 use crate::node::Node;
 use crate::texture::{ImportSettings, with_sampling};
+
+/// In all the picture files of a scene.
+const MAX_TEXELS: u64 = 1 << 31;
+/// Enough of most pictures to tell their size.
+const HEADER_SIZE: usize = 4096;
 
 /// A picture, and what the scene says of `srgb` and `mipmaps`.
 type Request = (PathBuf, Option<bool>, Option<bool>);
@@ -34,7 +40,36 @@ impl Importer<'_> {
                 }
             }
         }
-        self.resolve_textures(scene);
+        let within_limit = self.count_texels(scene);
+        if self.diagnostics.report(within_limit).is_some() {
+            self.resolve_textures(scene);
+        }
+    }
+
+    /// Goes by the pictures' headers, since a small file can decode to a gigabyte.
+    fn count_texels(&self, scene: &mut Scene) -> Result<(), Diagnostic> {
+        let (mut seen, mut pictures) = (FxHashSet::default(), Vec::new());
+        scene.for_each_texture(|texture, span| {
+            if seen.insert((texture.source.clone(), texture.srgb, texture.mipmaps)) {
+                pictures.extend(texture.source.pictures().iter().map(|path| (path.clone(), span)));
+            }
+        });
+        if pictures.len() as u64 * u64::from(MAX_SIZE).pow(2) <= MAX_TEXELS {
+            return Ok(());
+        }
+        let mut total = 0;
+        for (path, span) in pictures {
+            let start = self.assets.compiler.files.read_start(&path, HEADER_SIZE).unwrap_or_default();
+            let size =
+                picture_size(&start, &path, span).or_else(|_| picture_size(&self.assets.read(&path)?, &path, span));
+            total += size.map_or(0, |[width, height]| u64::from(width * height));
+            if total > MAX_TEXELS {
+                let message =
+                    format!("with `{}`, the scene's pictures have more than {MAX_TEXELS} texels", path.display());
+                return Err(Diagnostic::error(Code::LimitExceeded, span, message));
+            }
+        }
+        Ok(())
     }
 
     /// What is written beside a `.mat` file's name is laid over what it holds.
@@ -125,10 +160,5 @@ impl Importer<'_> {
 
 /// Of a texture that is made of several pictures.
 fn first_layer(source: &TextureSource) -> Option<&PathBuf> {
-    match source {
-        TextureSource::Cube(faces) => faces.first(),
-        TextureSource::Array(layers) | TextureSource::Volume(layers) => layers.first(),
-        TextureSource::CubeArray(cubes) => cubes.first()?.first(),
-        _ => None,
-    }
+    source.pictures().first().filter(|_| !matches!(source, TextureSource::File(_)))
 }

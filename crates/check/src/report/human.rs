@@ -1,8 +1,8 @@
 //! For a terminal.
 
-use shadelab_source::{Span, Style};
+use shadelab_source::{Span, Style, printable};
 
-use super::{Distinct, Report, amount, circumstances, counted, printable};
+use super::{Distinct, Report, amount, circumstances, counted};
 use crate::Share;
 
 /// How many of the passes' shaders a summary names.
@@ -17,7 +17,7 @@ impl Report<'_> {
             let shader = (place.path != shaders[0].path || shaders.len() > 1).then(|| {
                 let noun = if shaders.iter().any(|each| each.is_material()) { "other file" } else { "other shader" };
                 let others = (shaders.len() > 1).then(|| format!(" and {}", counted(shaders.len() - 1, noun)));
-                format!("in {}{}", shaders[0].path.display(), others.unwrap_or_default())
+                format!("in {}{}", printable(shaders[0].path.display()), others.unwrap_or_default())
             });
             let notes = circumstances(finding).into_iter().chain(shader).map(|note| (Span::NONE, note));
             diagnostic.notes.splice(..0, notes);

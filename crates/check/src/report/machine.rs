@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::{Value, json};
+use shadelab_source::printable;
 
 use super::{Distinct, Report, circumstances};
 use crate::Finding;
@@ -72,7 +73,7 @@ impl Report<'_> {
     }
 
     pub(super) fn github(&self) -> String {
-        let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+        let escape = |text: &str| printable(text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
         let commands = self.distinct().into_iter().map(|Distinct { finding, shaders }| {
             let place = self.locate(shaders[0], finding);
             format!(

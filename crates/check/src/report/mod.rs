@@ -108,8 +108,3 @@ pub fn counted(count: usize, noun: &str) -> String {
     let ending = if noun.ends_with(['s', 'h']) { "es" } else { "s" };
     format!("{count} {noun}{}", if count == 1 { "" } else { ending })
 }
-
-/// Text from a shader or a path, fit for a terminal.
-pub fn printable(text: impl ToString) -> String {
-    text.to_string().replace(char::is_control, "\u{fffd}")
-}

@@ -4,6 +4,10 @@ mod check;
 mod debug;
 mod export;
 mod gpu;
+#[cfg(unix)]
+mod leaks;
+#[cfg(target_os = "linux")]
+mod limits;
 mod outputs;
 mod render;
 mod stage;

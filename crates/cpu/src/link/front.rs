@@ -3,7 +3,7 @@
 use shadelab_device::{Attribute, Bindings, Stages};
 use shadelab_ir::scalar::Program;
 use shadelab_ir::{FunctionId, Geometry, Hull, Interface, Kind, Options, Role, Stage, SystemValue, Varying, flatten};
-use shadelab_source::{Code, Diagnostic, Diagnostics};
+use shadelab_source::{Code, Diagnostic, Diagnostics, Span};
 
 use super::{components, used_inputs};
 use crate::stage::StageCode;
@@ -52,6 +52,8 @@ pub struct Front {
     pub patch_size: Option<usize>,
     pub tessellation: Option<TessellationStages>,
     pub geometry: Option<(Geometry, PrimitiveStage)>,
+    /// Of the first function that makes more primitives than it gets.
+    pub amplifier: Span,
 }
 
 /// The outputs of a stage, and those of their components that are read.
@@ -146,7 +148,9 @@ impl Linker<'_> {
         let Stage { module, entry, interface } = stages.vertex;
         let vertex = StageCode::new(program(stages.vertex, *entry, &kept)?, module, self.bindings);
         let vertex_inputs = components(&interface.inputs).map(vertex_input).collect();
-        Ok(Front { vertex, vertex_inputs, patch_size, tessellation, geometry })
+        let amplifier = stages.tessellation.map(|[hull, _]| hull).or(stages.geometry);
+        let amplifier = amplifier.map_or(Span::NONE, |stage| stage.module.functions[stage.entry].span);
+        Ok(Front { vertex, vertex_inputs, patch_size, tessellation, geometry, amplifier })
     }
 
     fn stage(&mut self, stage: &Stage, interface: &Interface, program: Program, mut feeds: Feeds) -> PrimitiveStage {

@@ -14,9 +14,11 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 use shadelab_device::{Draw, Mesh};
+use shadelab_source::{Code, Diagnostic};
 
 use self::geometry::GeometryJob;
 use self::patches::{Patches, Tessellation};
@@ -33,6 +35,8 @@ const BUDGET: usize = 8 << 20;
 const TASK: usize = 128 << 10;
 /// What the rasteriser needs for a primitive, in words.
 const PRIMITIVE_WORDS: usize = 28;
+/// The most vertices that tessellation and a geometry program may make of one draw.
+const MAX_MADE: u64 = 1 << 30;
 
 /// Some of the primitives of one draw.
 pub struct Primitives<'a> {
@@ -89,6 +93,7 @@ pub struct Source<'a> {
     vertex: Job<'a>,
     tessellation: Option<Tessellation<'a>>,
     geometry: Option<GeometryJob<'a>>,
+    made: AtomicU64,
 }
 
 impl<'a> Source<'a> {
@@ -111,7 +116,20 @@ impl<'a> Source<'a> {
         });
         let geometry = front.geometry.as_ref().map(|(role, stage)| GeometryJob { role: *role, job: ready(stage) });
         let vertex = job(&front.vertex);
-        Self { mesh, front, instances: draw.instances, indices, size, vertices, vertex, tessellation, geometry }
+        let made = AtomicU64::default();
+        Self { mesh, front, instances: draw.instances, indices, size, vertices, vertex, tessellation, geometry, made }
+    }
+
+    /// Counts what will be made of some primitives, before the time is spent on it.
+    fn amplify(&self, primitives: usize) -> Fallible<()> {
+        let each = self.geometry.as_ref().map_or(1, |stage| stage.role.instances * stage.role.max_vertices);
+        let made = primitives as u64 * u64::from(each);
+        if self.made.fetch_add(made, Ordering::Relaxed) + made > MAX_MADE {
+            let message = format!("this can make more than {MAX_MADE} vertices of one draw");
+            let hint = "lower the tessellation factors or `maxvertexcount`";
+            return Err(Diagnostic::error(Code::LimitExceeded, self.front.amplifier, message).hint(hint).into());
+        }
+        Ok(())
     }
 
     pub fn submitted(&self) -> u64 {
@@ -199,13 +217,19 @@ impl<'a> Work<'a> {
         Ok(match self {
             Self::Vertex(draw, instances) => {
                 let primitives = sources[draw].shade(draw, instances)?;
-                let Some(stages) = &sources[draw].tessellation else { return Ok(to_geometry(sources, primitives)) };
+                let Some(stages) = &sources[draw].tessellation else {
+                    sources[draw].amplify(if sources[draw].geometry.is_some() { primitives.count() } else { 0 })?;
+                    return Ok(to_geometry(sources, primitives));
+                };
                 let primitives = Arc::new(primitives);
                 cut(primitives.count(), stages.patch_words(), |range| Self::Hull(stages, primitives.clone(), range))
                     .collect()
             }
             Self::Hull(stages, primitives, range) => {
-                to_domains(stages, Arc::new(stages.shade_patches(primitives, range)?))
+                let patches = stages.shade_patches(primitives, range)?;
+                let made = patches.kept.iter().map(|(_, factors)| 2 * factors.most_segments().pow(2));
+                sources[patches.primitives.draw].amplify(made.sum())?;
+                to_domains(stages, Arc::new(patches))
             }
             Self::Domain(stages, patches, range) => to_geometry(sources, stages.shade_domains(&patches, range)?),
             Self::Geometry(stage, primitives, range) => done(stage.shade(&primitives, range)?),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use shadelab_source::{Code, Diagnostic, Span, Symbol};
 
-use crate::{Mark, Token, TokenKind, lex};
+use crate::{MAX_TOKENS, Mark, Token, TokenKind, lex};
 
 const DIRECTIVES: &[&str] =
     &["define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "include", "pragma", "error", "line"];
@@ -92,7 +92,10 @@ impl Unit {
     }
 
     pub fn new(tokens: Vec<Token>) -> Self {
-        let mut items: Vec<Item> = Vec::new();
+        let mut items = Vec::from_iter(tokens.get(MAX_TOKENS).map(|&Token { span, .. }| {
+            let error = Diagnostic::error(Code::LimitExceeded, span, format!("this has more than {MAX_TOKENS} tokens"));
+            Item { kind: ItemKind::Report(error.into()), tokens: 0..0, span }
+        }));
         // The latest branch of each open conditional.
         let mut open: Vec<usize> = Vec::new();
         let mut at = 0;

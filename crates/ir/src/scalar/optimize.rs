@@ -62,6 +62,11 @@ impl Program {
         let mut guard_needed = vec![false; guards.len()];
         let mut pending = self.outputs.clone();
         pending.extend(self.traces());
+        // Nothing comes of a loop that no lane can leave, but leaving it out would make a picture of a hang.
+        pending.extend(self.body.iter().filter_map(|step| match step {
+            Step::Loop(carried, _) if self.values[carried[0]].operands[1] == carried[0] => Some(carried[0]),
+            _ => None,
+        }));
         while let Some(value) = pending.pop() {
             if !std::mem::replace(&mut needed[value.index()], true) {
                 pending.extend(&self.values[value].operands);

@@ -92,7 +92,7 @@ pub fn render_camera(context: &mut Context, world: &World, shot: &Shot) -> Resul
         let commands = context.commands.split_off(first);
         context.prepare();
         if shot.is_rehearsal {
-            context.commands.clear();
+            context.take_commands();
             return Ok(());
         }
         depth::provide(context, &sight, &commands);

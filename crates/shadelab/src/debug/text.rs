@@ -153,7 +153,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     /// What a file has of control characters does not reach the terminal.
     fn line(&mut self, depth: usize, text: impl AsRef<str>) {
-        let text = text.as_ref().replace('\t', " ").replace(char::is_control, "\u{fffd}");
+        let text = crate::printable(text.as_ref().replace('\t', " "));
         writeln!(self.text, "{:1$}{text}", "", 2 * depth).expect("a string can be written to");
     }
 

@@ -57,13 +57,18 @@ fn session() -> Session {
     Session::new(Arc::new(Disk), Options { threads: Some(1.try_into().unwrap()), ..Options::default() }).unwrap()
 }
 
+fn assert_clean(printed: &str) {
+    assert!(!printed.contains("internal-error"), "{printed}");
+    assert!(!printed.contains(['\x1b', '\r']), "a control character is printed: {printed:?}");
+}
+
 /// Whether there is a result. If there is none, an error must say why.
 fn attempt<T>(session: &Session, work: impl FnOnce(&mut Diagnostics) -> Option<T>) -> bool {
     let mut diagnostics = Diagnostics::default();
     let works = work(&mut diagnostics).is_some();
     let printed: String = diagnostics.iter().map(|each| each.render(session.sources(), Style::Plain)).collect();
     assert!(works || diagnostics.has_errors(), "there is no result and no error: {printed}");
-    assert!(!printed.contains(['\x1b', '\r']), "a control character is printed: {printed:?}");
+    assert_clean(&printed);
     works
 }
 
@@ -71,7 +76,7 @@ fn check(session: &Session, path: &Path, variants: Variants) -> bool {
     let options = CheckOptions { variants, ..CheckOptions::default() };
     let report = session.check(&[path.to_owned()], &options, &Policy::default(), |_| {});
     for format in [Format::Human(Style::Plain), Format::Json, Format::Sarif, Format::Github] {
-        assert!(!report.render(format).contains('\x1b'));
+        assert_clean(&report.render(format));
     }
     !report.has_errors()
 }
@@ -153,4 +158,39 @@ fn unity_files() {
 #[test]
 fn models_and_pictures() {
     fuzz(&[".obj", ".fbx", ".gltf", ".psd", ".tif"], Focus::All, draw_unity_scene);
+}
+
+/// Panics on reading `bad.shader`.
+struct Treacherous(MemoryFiles);
+
+impl FileSystem for Treacherous {
+    fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        assert!(!path.ends_with("bad.shader"));
+        self.0.read(path)
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.0.is_file(path)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        self.0.list(folder)
+    }
+}
+
+#[test]
+fn a_panic_is_an_error_of_one_input() {
+    let files = MemoryFiles::default().with("good.shader", "Shader \"Good\" { SubShader { Pass {} } }");
+    let files = files.with("a.toml", "[[object]]\nshader = 'bad.shader'");
+    let session = Session::new(Arc::new(Treacherous(files)), Options::default()).unwrap();
+    let paths = ["bad.shader".into(), "good.shader".into()];
+    let report = session.check(&paths, &CheckOptions::default(), &Policy::default(), |_| {});
+    assert_eq!((report.shaders(), report.files[0].findings[0].diagnostic.code), ([2, 1], Code::InternalError));
+    for input in ["bad.shader", "a.toml"] {
+        let mut diagnostics = Diagnostics::default();
+        let scene = session.open(input.as_ref(), &Overrides::default(), &mut diagnostics);
+        assert!(scene.and_then(|scene| session.renderer(&scene, &mut diagnostics)).is_none());
+        assert_eq!(Vec::from_iter(diagnostics.iter().map(|error| error.code)), [Code::InternalError]);
+    }
+    assert!(draw(&session, "good.shader".as_ref()));
 }

@@ -85,7 +85,8 @@ pub fn read(assets: &Assets, path: &Path, bytes: &[u8], settings: &Node) -> Resu
 
 fn material_library(assets: &Assets, path: &Path, obj: &[u8]) -> Option<Vec<u8>> {
     let name = obj.split(|&byte| byte == b'\n').find_map(|line| line.strip_prefix(b"mtllib "))?;
-    assets.read(&path.parent()?.join(String::from_utf8_lossy(name.trim_ascii()).replace('\\', "/"))).ok()
+    let library = path.parent()?.join(String::from_utf8_lossy(name.trim_ascii()).replace('\\', "/"));
+    (shadelab_source::extension(&library) == "mtl").then(|| assets.read(&library).ok())?
 }
 
 fn vector(value: ufbx::Vec3) -> Vec3 {

@@ -21,6 +21,9 @@ const MIRROR: Vec3 = vec3(-1.0, 1.0, 1.0);
 /// The most values that an accessor may have without the bytes to back them.
 const MAX_UNBACKED: usize = 1 << 22;
 
+/// The endings of the files that a glTF may name.
+const PARTS: [&str; 6] = ["bin", "glbin", "glbuf", "png", "jpg", "jpeg"];
+
 struct Buffers(Vec<Vec<u8>>);
 
 pub fn read(assets: &Assets, path: &Path, bytes: &[u8]) -> Result<Model, String> {
@@ -29,7 +32,12 @@ pub fn read(assets: &Assets, path: &Path, bytes: &[u8]) -> Result<Model, String>
         Some((_, text)) => base64::prelude::BASE64_STANDARD.decode(text).map_err(|error| error.to_string()),
         None => {
             let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-            assets.read(&path.with_file_name("").join(&*name)).map_err(|error| error.message)
+            let file = path.with_file_name("").join(&*name);
+            // Any file at all would make vertices, and so be drawn.
+            if !PARTS.contains(&&*shadelab_source::extension(&file)) {
+                return Err(format!("`{name}` is neither a `.bin` nor a picture"));
+            }
+            assets.read(&file).map_err(|error| error.message)
         }
     };
     let buffer = |buffer: gltf::Buffer| match buffer.source() {
