@@ -89,7 +89,7 @@ impl Snapshot<'_> {
                 PassKind::Surface(_) => ("Surface", None),
                 PassKind::Use(name) => ("UsePass", Some(name)),
                 PassKind::Grab(name) => ("GrabPass", name.as_ref()),
-                _ => ("Pass", pass.name.as_ref().or(pass.settings.tags.get("LightMode"))),
+                _ => ("Pass", pass.name.as_ref().or(pass.settings.tags.written_light_mode())),
             };
             let own = loose.extract_if(.., |block| (pass.extent.start..pass.extent.end).contains(&block.span.start));
             let children = own.filter_map(|block| self.declared_in(&self.block(block))).flatten().collect();

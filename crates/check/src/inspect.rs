@@ -159,7 +159,7 @@ impl Inspector<'_> {
                 name: pass.name.as_ref().map(|name| name.value.clone()),
                 kind,
                 argument: argument.clone(),
-                light_mode: pass.settings.tags.get("LightMode").map(|mode| mode.value.clone()),
+                light_mode: pass.settings.tags.written_light_mode().map(|mode| mode.value.clone()),
                 state: pass.settings.commands.iter().map(|command| self.one_line(command.span)).collect(),
                 ..PassFacts::default()
             };

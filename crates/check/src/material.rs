@@ -15,7 +15,7 @@ use crate::runner::Runner;
 use crate::shader::{program_passes, tidy};
 use crate::{CheckOptions, Checked, Checker, Coverage, Finding};
 
-/// The passes that URP and HDRP draw pink.
+/// The passes that URP and HDRP draw pink. One with no `LightMode` is not among them.
 const BUILT_IN_MODES: [&str; 6] = ["Always", "ForwardBase", "PrepassBase", "Vertex", "VertexLMRGBM", "VertexLM"];
 
 /// Shaders are told apart by their places.
@@ -104,7 +104,7 @@ fn wrong_pipeline(saved: &SavedMaterial, pipeline: Option<RenderPipeline>) -> Op
         }
         RenderPipeline::Scriptable => {
             let is_lit = subshaders.first()?.passes.iter().any(|pass| {
-                let mode = pass.settings.tags.get("LightMode").map_or("", |mode| &mode.value);
+                let mode = pass.settings.tags.written_light_mode().map_or("", |mode| &mode.value);
                 matches!(pass.kind, PassKind::Surface(_))
                     || BUILT_IN_MODES.iter().any(|own| own.eq_ignore_ascii_case(mode))
             });

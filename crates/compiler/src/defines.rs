@@ -9,7 +9,7 @@ use shadelab_source::Span;
 use crate::{Platform, Pragmas};
 
 /// The `LightMode`s that have a `UNITY_PASS_` define.
-const NAMED_PASSES: &[&str] = &["FORWARDBASE", "FORWARDADD", "DEFERRED", "SHADOWCASTER", "META", "MOTIONVECTORS"];
+const NAMED_PASSES: &[&str] = &["forwardbase", "forwardadd", "deferred", "shadowcaster", "meta", "motionvectors"];
 
 /// A variant with one of these keywords is compiled for at least `INSTANCING_TARGET`.
 pub const INSTANCING_KEYWORDS: &[&str] =
@@ -27,9 +27,9 @@ impl Prelude {
         platform.defines().for_each(|name| prelude.define(name, 1));
         platform.precision_types().for_each(|(name, plain)| prelude.define(name, plain));
         defines.iter().for_each(|(name, value)| prelude.define(name, value));
-        let light_mode = settings.tags.get("LightMode").map(|mode| mode.value.to_uppercase());
-        if let Some(mode) = light_mode.filter(|mode| NAMED_PASSES.contains(&mode.as_str())) {
-            prelude.define(format_args!("UNITY_PASS_{mode}"), 1);
+        let mode = settings.tags.light_mode();
+        if NAMED_PASSES.contains(&mode.as_str()) {
+            prelude.define(format_args!("UNITY_PASS_{}", mode.to_uppercase()), 1);
         }
         prelude
     }

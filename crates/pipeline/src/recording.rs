@@ -35,7 +35,9 @@ pub struct RecordedDraw {
     pub object: Option<usize>,
     pub shader: String,
     pub pass_name: Option<String>,
-    /// Its `LightMode`, as it is written.
+    /// Its `LightMode`, in lower case.
+    pub mode: Symbol,
+    /// The same as it is written.
     pub light_mode: Option<String>,
     /// Where the pass is written.
     pub span: Span,
@@ -85,7 +87,8 @@ fn describe(context: &mut Context, batch: &Batch) -> Result<RecordedPass, Failur
             object: call.object,
             shader: material.shader.syntax.name.clone(),
             pass_name: pass.syntax.name.as_ref().map(|name| name.value.clone()).filter(|name| !name.is_empty()),
-            light_mode: pass.syntax.settings.tags.get("LightMode").map(|mode| mode.value.clone()),
+            mode: pass.mode,
+            light_mode: pass.syntax.settings.tags.written_light_mode().map(|mode| mode.value.clone()),
             span: pass.syntax.span,
             keywords: program.keywords(&linked.variant, StageKind::Fragment).collect(),
             variant: *variant,

@@ -68,20 +68,13 @@ impl Pass {
             (None, PassKind::Grab(Some(name))) if !name.value.is_empty() => Work::Grab(Some(Symbol::new(&name.value))),
             (None, _) => Work::Grab(None),
         };
-        Self { mode: light_mode(&pass), syntax: pass, work, keywords }
+        Self { mode: pass.settings.tags.light_mode(), syntax: pass, work, keywords }
     }
 
     /// Whether a tag that holds a list of words, such as `PassFlags`, has one.
     pub fn lists(&self, tag: &str, word: &str) -> bool {
         let words = self.syntax.settings.tags.get(tag).map_or("", |text| &text.value);
         words.split_whitespace().any(|own| own.eq_ignore_ascii_case(word))
-    }
-}
-
-fn light_mode(pass: &shaderlab::Pass) -> Symbol {
-    match pass.settings.tags.get("LightMode").map(|mode| mode.value.to_lowercase()).as_deref() {
-        None | Some("" | "srpdefaultunlit") => sym!("always"),
-        Some(mode) => mode.into(),
     }
 }
 
@@ -181,9 +174,7 @@ impl<'a> Shaders<'a> {
         wanted: &str,
         diagnostics: &mut Diagnostics,
     ) -> Option<Arc<Shader>> {
-        let matches =
-            |own: &&SubShader| own.settings.tags.get(tag).is_some_and(|text| text.value.eq_ignore_ascii_case(wanted));
-        let mut candidates = replacement.subshaders.iter().filter(matches);
+        let mut candidates = replacement.subshaders.iter().filter(|own| own.settings.tags.says(tag, wanted));
         candidates.find_map(|subshader| self.subshader(replacement, subshader, None, diagnostics))
     }
 
@@ -240,7 +231,7 @@ impl<'a> Shaders<'a> {
             PassKind::Surface(_) => mode != sym!("vertex"),
             PassKind::Use(_) => true,
             PassKind::FixedFunction if mode == sym!("vertex") => true,
-            _ => light_mode(pass) == mode,
+            _ => pass.settings.tags.light_mode() == mode,
         }
     }
 

@@ -1,6 +1,6 @@
-use shadelab_source::{Code, Diagnostic, Span, Spanned, Symbol};
+use shadelab_source::{Span, Spanned, Symbol};
 
-use crate::names;
+use crate::Tags;
 
 pub type Text = Spanned<String>;
 
@@ -100,34 +100,6 @@ impl Settings {
         self.includes.splice(..0, outer.includes.iter().copied());
         self.packages.splice(..0, outer.packages.iter().cloned());
         self.lod = self.lod.or(outer.lod);
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Tags(pub Vec<(Text, Text)>);
-
-impl Tags {
-    /// Empty for the built-in pipeline.
-    pub fn render_pipeline(&self) -> &str {
-        self.get("RenderPipeline").map_or("", |tag| &tag.value)
-    }
-
-    /// `"Queue" = "Transparent+1"`, or a plain number. Without the tag it is Geometry.
-    pub fn queue(&self) -> Result<i32, Diagnostic> {
-        let Some(tag) = self.get("Queue") else { return Ok(2000) };
-        let text = tag.value.replace(char::is_whitespace, "");
-        let (name, offset) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
-        let base = if name.is_empty() { Some(0) } else { names::find(names::QUEUE, name) };
-        let offset = if offset.is_empty() { Some(0) } else { offset.parse().ok() };
-        base.zip(offset).map(|(base, offset)| base.saturating_add(offset)).ok_or_else(|| {
-            Diagnostic::error(Code::UnknownOption, tag.span, format!("`{}` is not a queue", tag.value))
-                .hint("use Background, Geometry, AlphaTest, Transparent or Overlay, with an offset if you like")
-                .suggest(name, names::words(names::QUEUE))
-        })
-    }
-
-    pub fn get(&self, name: &str) -> Option<&Text> {
-        self.0.iter().rev().find(|(key, _)| key.value.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 }
 

@@ -12,6 +12,8 @@ mod parser;
 mod properties;
 mod scanner;
 mod state;
+mod tags;
 
 pub use ast::*;
 pub use parser::{parse, parse_name, parse_pass_body};
+pub use tags::Tags;

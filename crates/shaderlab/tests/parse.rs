@@ -205,3 +205,17 @@ fn sizes_are_limited() {
     check(&in_subshader(&"Pass {}\n".repeat(10_000)), &["4097:1 limit-exceeded"]);
     check(&in_subshader(&format!("Tags {{ a = {} }}", "b".repeat(1 << 20))), &["2:8 limit-exceeded"]);
 }
+
+#[test]
+fn a_light_mode_has_one_meaning_however_it_is_written() {
+    for (tags, mode) in [
+        ("", "always"),
+        (r#""LightMode" = """#, "always"),
+        (r#""LightMode" = "SRPDefaultUnlit""#, "always"),
+        (r#""lightmode" = "FORWARDbase""#, "forwardbase"),
+    ] {
+        let text = format!("Shader \"A\" {{ SubShader {{ Tags {{ {tags} }} Pass {{ }} }} }}");
+        let shader = shadelab_shaderlab::parse(&SourceMap::default().add("", text, false), &mut Diagnostics::default());
+        assert_eq!(shader.subshaders[0].passes[0].settings.tags.light_mode().as_str(), mode, "{tags}");
+    }
+}

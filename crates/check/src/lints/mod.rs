@@ -11,7 +11,7 @@ use std::path::Path;
 
 use shadelab_compiler::{Compiler, Platform, Program, StageKind, Translator};
 use shadelab_ir::Stage;
-use shadelab_shaderlab::{Pass, Shader};
+use shadelab_shaderlab::Shader;
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol};
 
 pub use self::spelling::TAGS;
@@ -52,11 +52,6 @@ pub fn geometry_on_metal(shader: &Shader, subshader: usize, entry: Span) -> Opti
         )
         .hint("add a SubShader without one after it, or say `#pragma exclude_renderers metal`")
     })
-}
-
-/// In lower case.
-fn light_mode(pass: &Pass) -> String {
-    pass.settings.tags.get("LightMode").map_or("always".into(), |mode| mode.value.to_lowercase())
 }
 
 /// A stage of the variant that some global keywords select. What is wrong with it is reported elsewhere, or not asked.

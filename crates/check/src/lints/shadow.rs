@@ -4,9 +4,9 @@ use shadelab_compiler::{Compiler, StageKind};
 use shadelab_ir::scalar::{Op, Uniform};
 use shadelab_ir::{Shape, Stage, SystemValue};
 use shadelab_shaderlab::{Pass, PassKind, Shader};
-use shadelab_source::{Code, Diagnostic, Diagnostics, Span};
+use shadelab_source::{Code, Diagnostic, Diagnostics, Span, sym};
 
-use super::{compile, light_mode};
+use super::compile;
 use crate::shader::ProgramPass;
 
 /// Where the trial vertex is, and what every other input and uniform holds.
@@ -16,9 +16,7 @@ const MAX_FALLBACKS: usize = 16;
 
 pub fn left_behind(compiler: &Compiler, shader: &Shader, passes: &[&ProgramPass]) -> Option<Diagnostic> {
     let subshader = shader.subshaders.first()?;
-    let is_off =
-        subshader.settings.tags.get("ForceNoShadowCasting").is_some_and(|tag| tag.value.eq_ignore_ascii_case("true"));
-    if is_off || passes.iter().any(|each| casts(&each.pass)) {
+    if subshader.settings.tags.says("ForceNoShadowCasting", "True") || passes.iter().any(|each| casts(&each.pass)) {
         return None;
     }
     let used = subshader
@@ -30,9 +28,9 @@ pub fn left_behind(compiler: &Compiler, shader: &Shader, passes: &[&ProgramPass]
     }
 
     // An outline moves its vertices too, beside a pass that leaves them be.
-    let mut drawn = passes
-        .iter()
-        .filter(|each| each.subshader == 0 && ["always", "forwardbase"].contains(&&*light_mode(&each.pass)));
+    let mut drawn = passes.iter().filter(|each| {
+        each.subshader == 0 && ["always", "forwardbase"].contains(&each.pass.settings.tags.light_mode().as_str())
+    });
     let has_other_passes = subshader
         .passes
         .iter()
@@ -62,7 +60,7 @@ pub fn left_behind(compiler: &Compiler, shader: &Shader, passes: &[&ProgramPass]
 }
 
 fn casts(pass: &Pass) -> bool {
-    light_mode(pass) == "shadowcaster"
+    pass.settings.tags.light_mode() == sym!("shadowcaster")
 }
 
 fn built_in_use(compiler: &Compiler, pass: &Pass) -> Option<Span> {

@@ -7,8 +7,11 @@ use shadelab_ir::scalar::Op;
 use shadelab_ir::{Stage, SystemValue};
 use shadelab_source::{Code, Diagnostic};
 
-use super::{compile, last_geometric_stage, light_mode};
+use super::{compile, last_geometric_stage};
 use crate::shader::ProgramPass;
+
+/// The passes that are never drawn for an eye.
+const EYELESS_MODES: [&str; 5] = ["meta", "shadowcaster", "shadowcollector", "sceneselectionpass", "picking"];
 
 pub fn is_in_a_vr_project(compiler: &Compiler, path: &Path) -> bool {
     let is_for_vr = |name: &String| {
@@ -19,7 +22,7 @@ pub fn is_in_a_vr_project(compiler: &Compiler, path: &Path) -> bool {
 
 pub fn one_eyed(compiler: &Compiler, each: &ProgramPass) -> Option<Diagnostic> {
     let ProgramPass { program, pass, .. } = each;
-    if ["meta", "shadowcaster", "shadowcollector", "sceneselectionpass", "picking"].contains(&&*light_mode(pass)) {
+    if EYELESS_MODES.contains(&pass.settings.tags.light_mode().as_str()) {
         return None;
     }
     let kind = last_geometric_stage(program);

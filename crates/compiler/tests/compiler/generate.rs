@@ -30,7 +30,7 @@ fn compile(text: &str) -> (String, String) {
             }
         }
     }
-    let modes = passes.iter().map(|pass| pass.settings.tags.get("LightMode").map_or("-", |mode| &mode.value));
+    let modes = passes.iter().map(|pass| pass.settings.tags.written_light_mode().map_or("-", |mode| &mode.value));
     let reported = diagnostics.iter().map(|each| {
         let rendered = each.render(&compiler.sources, Style::Plain);
         let words: Vec<_> = rendered.lines().filter(|line| !line.contains(" | ")).collect();

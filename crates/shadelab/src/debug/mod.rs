@@ -110,13 +110,13 @@ impl Debugger<'_, '_> {
 
     fn info(&self, pass: usize, draw: usize) -> DrawInfo {
         let RecordedPass { purpose, pass: bound, draws } = &self.passes[pass];
-        let RecordedDraw { object, shader, pass_name, light_mode, span, keywords, .. } = &draws[draw];
+        let RecordedDraw { object, shader, pass_name, mode, light_mode, span, keywords, .. } = &draws[draw];
         DrawInfo {
             number: self.passes[..pass].iter().map(|earlier| earlier.draws.len()).sum::<usize>() + draw,
             purpose: *purpose,
             object: *object,
             shader: shader.clone(),
-            pass: light_mode.clone().filter(|mode| !mode.eq_ignore_ascii_case("always")).or(pass_name.clone()),
+            pass: light_mode.clone().filter(|_| mode.as_str() != "always").or(pass_name.clone()),
             span: *span,
             keywords: keywords.clone(),
             state: bound.draws[draw].state.clone(),

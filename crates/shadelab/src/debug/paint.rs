@@ -117,7 +117,7 @@ impl Painter<'_, '_, '_> {
         let Some(color) = pass.colors.first().filter(|_| is_seen) else { return Ok(()) };
         let (mut painted, mut objects) = (Vec::new(), Vec::new());
         for (draw, own) in described.iter().enumerate() {
-            let adds_light = own.light_mode.as_ref().is_some_and(|mode| mode.eq_ignore_ascii_case("forwardadd"));
+            let adds_light = own.mode.as_str() == "forwardadd";
             painted.push(if adds_light && objects.contains(&own.object) { None } else { self.draw(index, draw)? });
             objects.extend(painted[draw].as_ref().map(|_| own.object));
         }

@@ -183,7 +183,7 @@ impl Job<'_> {
 
     fn pass(&self, index: usize, diagnostics: &mut Diagnostics) -> Option<ExportedPass> {
         let (pass, mut exported) = (&self.description.passes[index], ExportedPass::default());
-        let mode = pass.syntax.settings.tags.get("LightMode").map_or("Always", |mode| &mode.value);
+        let mode = pass.syntax.settings.tags.written_light_mode().map_or("Always", |mode| &mode.value);
         exported.add(json!({
             "index": index,
             "name": name(pass),

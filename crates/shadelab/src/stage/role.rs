@@ -30,9 +30,7 @@ pub enum Role {
 impl Role {
     pub fn of(compiler: &Compiler, shader: &Shader) -> Self {
         let Some(subshader) = shader.subshaders.first() else { return Self::Surface };
-        let has_tag = |name, value: &str| {
-            subshader.settings.tags.get(name).is_some_and(|tag| tag.value.eq_ignore_ascii_case(value))
-        };
+        let has_tag = |name, value| subshader.settings.tags.says(name, value);
         let first = subshader.passes.first();
         let block =
             first.and_then(|pass| if let PassKind::Program(block) = pass.kind { Some((pass, block)) } else { None });

@@ -69,7 +69,7 @@ pub fn draft(pass: &Pass) -> Result<Draft, Diagnostic> {
     let (vertex, fragment) = (state.vertex(&mut uniforms), state.fragment(&mut uniforms)?);
 
     let mut tags = Text::default();
-    let needs_lights = state.lighting.is_some() && pass.settings.tags.get("LightMode").is_none();
+    let needs_lights = state.lighting.is_some() && pass.settings.tags.written_light_mode().is_none();
     tags.add_if(needs_lights, r#"Tags { "LightMode" = "Vertex" }"#);
     let mut head = Text::default();
     head.add("#pragma vertex vert\n#pragma fragment frag");
