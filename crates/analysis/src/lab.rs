@@ -124,8 +124,7 @@ impl Snapshot<'_> {
             _ => return None,
         };
         let shader = self.compiler.find_shader(name, &self.file.path)?;
-        let mut passes =
-            shader.subshaders.iter().flat_map(|subshader| &subshader.passes).filter_map(|own| own.name.as_ref());
+        let mut passes = shader.passes().filter_map(|own| own.name.as_ref());
         let place =
             self.place(passes.find(|own| own.value.eq_ignore_ascii_case(pass)).map_or(shader.span, |own| own.span));
         Some((

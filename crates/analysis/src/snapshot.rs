@@ -83,8 +83,7 @@ impl Includer for Swap<'_> {
 
 /// Whether a block is a pass's program or feeds it.
 fn uses(pass: &Pass, block: CodeBlock) -> bool {
-    let (PassKind::Program(own) | PassKind::Surface(own)) = pass.kind else { return false };
-    own == block || (own.language == block.language && pass.settings.includes.contains(&block))
+    pass.block().is_some_and(|own| own == block || pass.settings.feeding(own).any(|include| include == block))
 }
 
 impl<'a> Snapshot<'a> {
@@ -94,8 +93,8 @@ impl<'a> Snapshot<'a> {
         let shader = shadelab_shaderlab::parse(&file, &mut Diagnostics::default());
         let mut blocks = code_blocks(&file);
         blocks.retain(|block| block.language != Language::Glsl);
-        let all = shader.subshaders.iter().flat_map(|subshader| &subshader.passes);
-        let mut passes: Vec<_> = all.filter(|pass| blocks.iter().any(|&block| uses(pass, block))).cloned().collect();
+        let mut passes: Vec<_> =
+            shader.passes().filter(|pass| blocks.iter().any(|&block| uses(pass, block))).cloned().collect();
         passes.sort_by_cached_key(|pass| compiler.unmet_requirement(&pass.settings).is_some());
         // A block that an error has cut off from its pass, or that has none yet, is a program of its own.
         for &block in &blocks {

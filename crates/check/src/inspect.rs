@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 use shadelab_compiler::{Compiler, Program, SetKind, StageKind, Translator};
-use shadelab_shaderlab::{Language, Pass, PassKind, Property, PropertyKind, Settings, Shader};
+use shadelab_shaderlab::{Pass, PassKind, Property, PropertyKind, Settings, Shader};
 use shadelab_source::{Diagnostics, Span, Symbol, printable};
 
 use crate::cost::{self, Cost};
@@ -143,7 +143,7 @@ impl Inspector<'_> {
     fn passes(&mut self, written: &Pass) -> Vec<PassFacts> {
         let (kind, argument) = match &written.kind {
             _ if self.compiler.unmet_requirement(&written.settings).is_some() => ("left out", None),
-            PassKind::Program(block) | PassKind::Surface(block) if block.language == Language::Glsl => ("GLSL", None),
+            _ if written.is_glsl() => ("GLSL", None),
             PassKind::Program(_) => ("program", None),
             PassKind::Surface(_) => ("surface", None),
             PassKind::FixedFunction => ("fixed function", None),

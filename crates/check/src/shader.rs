@@ -5,7 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use shadelab_compiler::{Compiler, Platform, Program, StageKind};
-use shadelab_shaderlab::{Language, Pass, PassKind, Shader};
+use shadelab_shaderlab::{Pass, PassKind, Shader};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol};
 
 use crate::lints::{self, Properties};
@@ -62,9 +62,7 @@ pub fn program_passes(
             left_out.push((requirement.name.span, "this requirement is not met".to_owned()));
             continue;
         }
-        if let PassKind::Program(block) | PassKind::Surface(block) = pass.kind
-            && block.language == Language::Glsl
-        {
+        if pass.is_glsl() {
             diagnostics.push(Diagnostic::warning(Code::NotChecked, pass.span, "a `GLSLPROGRAM` is not checked"));
             glsl += 1;
             continue;

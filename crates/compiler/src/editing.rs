@@ -46,7 +46,7 @@ impl Compiler {
 
     /// The program in which a pass's own code is compiled. There is one whatever errors that code has.
     pub fn authored_program(&self, pass: &Pass) -> Option<Program> {
-        let (PassKind::Program(block) | PassKind::Surface(block)) = pass.kind else { return None };
+        let block = pass.block()?;
         let analysed = matches!(pass.kind, PassKind::Surface(_)).then(|| self.surface_program(pass, block));
         analysed.flatten().or_else(|| self.program(block, &pass.settings, &mut Diagnostics::default()))
     }

@@ -104,9 +104,8 @@ impl Compiler {
         diagnostics: &mut Diagnostics,
     ) -> Option<Program> {
         let mut prelude = Prelude::new(platform, &self.options.defines, settings);
-        let feeding = settings.includes.iter().filter(|include| include.language == block.language);
         let mut units = vec![Arc::new(prelude.unit())];
-        units.extend(feeding.chain([&block]).map(|block| self.block_unit(block)));
+        units.extend(settings.feeding(block).chain([block]).map(|block| self.block_unit(&block)));
         let scanned: Vec<_> = units.iter().map(|unit| &**unit).collect();
         let pragmas = Pragmas::parse(&shadelab_hlsl::scan_pragmas(&scanned, self, diagnostics)?, platform, diagnostics);
         prelude.add_pragmas(&pragmas, block.language);

@@ -86,7 +86,7 @@ impl Compiler {
 
     /// The Fallback of the last of `chain`, in which each shader is the Fallback of the one before.
     fn next_fallback(&self, chain: &[Arc<Shader>], diagnostics: &mut Diagnostics) -> Option<Arc<Shader>> {
-        let name = chain.last()?.fallback.as_ref().filter(|name| !name.value.is_empty())?;
+        let name = chain.last()?.named_fallback()?;
         let fallback = self.load_named(name, diagnostics)?;
         if chain.iter().any(|earlier| Arc::ptr_eq(earlier, &fallback)) {
             let error =
@@ -232,9 +232,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn no_pass(&self, shader: &Shader, name: &Text) -> Diagnostic {
-        let (wanted, passes) = (split(name).1, || shader.subshaders.iter().flat_map(|subshader| &subshader.passes));
-        let is_passed_on =
-            passes().any(|pass| matches!(&pass.kind, PassKind::Use(own) if split(own).1.eq_ignore_ascii_case(wanted)));
+        let wanted = split(name).1;
+        let is_passed_on = shader
+            .passes()
+            .any(|pass| matches!(&pass.kind, PassKind::Use(own) if split(own).1.eq_ignore_ascii_case(wanted)));
         if is_passed_on {
             let message = format!("`{}` is only ever used, in a circle, and never written", name.value);
             let error = Diagnostic::error(Code::ShaderCycle, name.span, message)
@@ -242,7 +243,7 @@ impl<'a> Resolver<'a> {
             return self.open.iter().rev().skip(1).fold(error, |error, &span| error.note(span, "it is used from here"));
         }
         let mut names: Vec<_> =
-            passes().map(pass_name).filter(|name| !name.is_empty()).map(str::to_uppercase).collect();
+            shader.passes().map(pass_name).filter(|name| !name.is_empty()).map(str::to_uppercase).collect();
         names.sort();
         names.dedup();
         let hint = match names.is_empty() {

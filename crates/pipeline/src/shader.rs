@@ -211,7 +211,7 @@ impl<'a> Shaders<'a> {
             }
             // To Unity, a Fallback that is missing or broken is only worth a warning.
             let mut found = Diagnostics::default();
-            let name = owner.fallback.as_ref().filter(|name| !name.value.is_empty())?;
+            let name = owner.named_fallback()?;
             let fallback = self.compiler.load_named(name, &mut found);
             diagnostics.extend(found.into_iter().map(|error| Diagnostic { severity: Severity::Warning, ..error }));
             chain.push(fallback.filter(|next| chain.iter().all(|earlier| earlier.span != next.span))?);

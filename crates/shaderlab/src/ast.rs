@@ -17,6 +17,18 @@ pub struct Shader {
     pub dependencies: Vec<(Text, Text)>,
 }
 
+impl Shader {
+    /// Those of all its SubShaders.
+    pub fn passes(&self) -> impl Iterator<Item = &Pass> {
+        self.subshaders.iter().flat_map(|subshader| &subshader.passes)
+    }
+
+    /// The Fallback to look for. An empty name is as good as `Off`.
+    pub fn named_fallback(&self) -> Option<&Text> {
+        self.fallback.as_ref().filter(|name| !name.value.is_empty())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Property {
     pub name: Symbol,
@@ -94,6 +106,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The include blocks that come before a program: those in its language.
+    pub fn feeding(&self, program: CodeBlock) -> impl Iterator<Item = CodeBlock> {
+        self.includes.iter().copied().filter(move |include| include.language == program.language)
+    }
+
     pub(crate) fn inherit(&mut self, outer: &Self) {
         self.tags.0.splice(..0, outer.tags.0.iter().cloned());
         self.commands.splice(..0, outer.commands.iter().cloned());
@@ -127,6 +144,20 @@ pub struct Pass {
     /// Its own, after those of the blocks around it.
     pub settings: Settings,
     pub kind: PassKind,
+}
+
+impl Pass {
+    /// Its program or surface shader.
+    pub fn block(&self) -> Option<CodeBlock> {
+        match self.kind {
+            PassKind::Program(block) | PassKind::Surface(block) => Some(block),
+            _ => None,
+        }
+    }
+
+    pub fn is_glsl(&self) -> bool {
+        self.block().is_some_and(|block| block.language == Language::Glsl)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -43,8 +43,7 @@ pub fn undeclared(compiler: &Compiler, shader: &Shader, passes: &[ProgramPass]) 
 }
 
 fn is_read_by_state(compiler: &Compiler, shader: &Shader, property: Symbol) -> bool {
-    let passes = shader.subshaders.iter().flat_map(|subshader| &subshader.passes);
-    let mut commands = passes.flat_map(|pass| &pass.settings.commands);
+    let mut commands = shader.passes().flat_map(|pass| &pass.settings.commands);
     commands.any(|command| compiler.sources.text(command.span).is_some_and(|text| text.contains(&*property)))
 }
 

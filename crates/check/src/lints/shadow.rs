@@ -75,9 +75,7 @@ fn built_in_fallback(compiler: &Compiler, shader: &Shader) -> Option<Span> {
         compiler.load_named(shader.fallback.as_ref()?, &mut Diagnostics::default())
     });
     let mut built_in = chain.take(MAX_FALLBACKS).take_while(|shader| compiler.is_library(shader.span));
-    built_in
-        .any(|shader| shader.subshaders.iter().flat_map(|subshader| &subshader.passes).any(casts))
-        .then_some(name.span)
+    built_in.any(|shader| shader.passes().any(casts)).then_some(name.span)
 }
 
 /// Runs the vertex program with identity matrices, and looks whether the vertex comes out where it went in. Depth is

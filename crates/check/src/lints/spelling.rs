@@ -36,7 +36,7 @@ pub fn in_shader(compiler: &Compiler, shader: &Shader) -> Vec<Diagnostic> {
         }
         found.extend(subshader.settings.tags.queue().err());
     }
-    if let Some(name) = shader.fallback.as_ref().filter(|name| !name.value.is_empty()) {
+    if let Some(name) = shader.named_fallback() {
         let mut all = Diagnostics::default();
         compiler.load_named(name, &mut all);
         let is_off = ["off", "none"].contains(&&*name.value.to_lowercase());

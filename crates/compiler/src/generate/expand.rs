@@ -19,7 +19,7 @@ impl Compiler {
     /// code counts on, and would feed fixed-function passes.
     pub fn expand(&self, shader: &Shader, diagnostics: &mut Diagnostics) -> Option<String> {
         let file = self.sources.file(shader.span)?;
-        let passes: Vec<_> = shader.subshaders.iter().flat_map(|subshader| &subshader.passes).collect();
+        let passes: Vec<_> = shader.passes().collect();
         if !passes.iter().any(|pass| matches!(pass.kind, PassKind::Surface(_) | PassKind::FixedFunction)) {
             return Some(file.text.clone());
         }
@@ -60,8 +60,8 @@ impl Compiler {
                 edits
             }
             PassKind::Program(block) => {
-                let feeding = pass.settings.includes.iter().filter(|include| include.language == block.language);
-                let code: String = feeding.map(|&include| self.authored(include, Span::NONE) + "\n").collect();
+                let feeding = pass.settings.feeding(block);
+                let code: String = feeding.map(|include| self.authored(include, Span::NONE) + "\n").collect();
                 let start = file.range(block.span).start;
                 let code = indent(code.trim_end(), indentation(&file.text, start));
                 Vec::from_iter((!code.is_empty()).then(|| (start..start, format!("\n{code}"))))

@@ -153,8 +153,7 @@ impl Compiler {
 }
 
 fn authored_blocks(pass: &Pass, block: CodeBlock) -> Vec<CodeBlock> {
-    let feeding = pass.settings.includes.iter().copied().filter(|include| include.language == block.language);
-    feeding.chain([block]).collect()
+    pass.settings.feeding(block).chain([block]).collect()
 }
 
 /// When each fact that matters holds. A condition is given a macro, which is defined before the author's code can
