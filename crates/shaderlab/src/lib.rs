@@ -13,6 +13,7 @@ mod properties;
 mod scanner;
 mod state;
 mod tags;
+mod values;
 
 pub use ast::*;
 pub use parser::{parse, parse_name, parse_pass_body};

@@ -53,12 +53,6 @@ impl Scanner<'_> {
         self.option("`On` or `Off`", SWITCH)
     }
 
-    pub(crate) fn pair(&mut self) -> Parse<[Scalar; 2]> {
-        let first = self.scalar()?;
-        self.expect(',')?;
-        Ok([first, self.scalar()?])
-    }
-
     fn render_target(&mut self) -> Parse<Option<u8>> {
         let Token::Number(index) = self.token else { return Ok(None) };
         if !(0.0..8.0).contains(&index) {
