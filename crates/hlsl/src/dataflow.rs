@@ -9,8 +9,6 @@ use shadelab_ir::{
 };
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span};
 
-use crate::usage::needs_neighbours;
-
 /// A bit for each component. Larger variables are not followed.
 type Components = u128;
 /// How many unwritten fields a message names.
@@ -162,7 +160,7 @@ impl Flow<'_> {
     /// Says whether the value is known to differ from pixel to pixel.
     fn expression(&mut self, id: ExprId) -> bool {
         let (module, expr) = (self.module, &self.module.expressions[id]);
-        if needs_neighbours(expr.kind) {
+        if expr.kind.takes_derivatives() {
             self.derivative = Some(expr.span);
         }
         match expr.kind {

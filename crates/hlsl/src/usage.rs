@@ -1,9 +1,8 @@
 //! The errors that FXC raises only in code that an entry point uses.
 
-use shadelab_ir::Intrinsic::{Clip, DdxCoarse, DdxFine, DdyCoarse, DdyFine, Fwidth};
 use shadelab_ir::{
-    BinaryOp, Expr, ExprId, ExprKind, FunctionId, Level, Module, Statement, Storage, TextureAccess, TextureOp, Trigger,
-    Type, VariableId, reached_expressions,
+    BinaryOp, Expr, ExprId, ExprKind, FunctionId, Intrinsic, Module, Statement, Storage, Trigger, Type, VariableId,
+    reached_expressions,
 };
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span};
 
@@ -211,8 +210,8 @@ impl<'a> Walk<'a> {
             }
             ExprKind::Index => self.check_index(id, expr.operands[0], expr.operands[1]),
             ExprKind::Select => self.chooses_objects |= module.types.has_objects(expr.ty),
-            ExprKind::Intrinsic(Clip) => *discard = discard.or(Some(expr.span)),
-            kind if needs_neighbours(kind) => *derivative = derivative.or(Some(expr.span)),
+            ExprKind::Intrinsic(Intrinsic::Clip) => *discard = discard.or(Some(expr.span)),
+            kind if kind.takes_derivatives() => *derivative = derivative.or(Some(expr.span)),
             ExprKind::Assign | ExprKind::Update { .. } => self.write(expr.operands[0]),
             _ => {}
         }
@@ -253,19 +252,5 @@ impl<'a> Walk<'a> {
             (ExprKind::Constant(_), _) => {}
             _ => self.chooses_objects |= types.has_objects(ty),
         }
-    }
-}
-
-/// Whether an operation compares a value with the next pixel's.
-pub fn needs_neighbours(kind: ExprKind) -> bool {
-    match kind {
-        ExprKind::Texture(access) => Usage::takes_derivatives(access),
-        _ => matches!(kind, ExprKind::Intrinsic(DdxCoarse | DdxFine | DdyCoarse | DdyFine | Fwidth)),
-    }
-}
-
-impl Usage {
-    pub fn takes_derivatives(access: TextureAccess) -> bool {
-        matches!(access.op, TextureOp::Sample(Level::Implicit | Level::Biased) | TextureOp::Lod)
     }
 }

@@ -235,6 +235,17 @@ pub enum ExprKind {
     Texture(TextureAccess),
 }
 
+impl ExprKind {
+    /// Whether it compares a value with the next pixel's.
+    pub fn takes_derivatives(self) -> bool {
+        use self::Intrinsic::{DdxCoarse, DdxFine, DdyCoarse, DdyFine, Fwidth};
+        match self {
+            Self::Texture(access) => access.takes_derivatives(),
+            _ => matches!(self, Self::Intrinsic(DdxCoarse | DdxFine | DdyCoarse | DdyFine | Fwidth)),
+        }
+    }
+}
+
 /// Up to four components of a vector or matrix.
 #[derive(Clone, Copy, PartialEq, Debug, Default)]
 pub struct Swizzle {

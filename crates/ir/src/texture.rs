@@ -92,4 +92,9 @@ impl TextureAccess {
     pub fn takes_sampler(self) -> bool {
         !matches!(self.op, TextureOp::Load | TextureOp::Size)
     }
+
+    /// Whether it compares its coordinates with the next pixel's, to choose a mip level.
+    pub fn takes_derivatives(self) -> bool {
+        matches!(self.op, TextureOp::Sample(Level::Implicit | Level::Biased) | TextureOp::Lod)
+    }
 }

@@ -138,7 +138,7 @@ fn refuse_pixel_work(module: &Module, entry: FunctionId, stage: &str, usage: &Us
     };
     let program = program.optimize();
     let has_derivatives = program.values.iter().any(|(_, instruction)| match instruction.op {
-        Op::Texture(read) => Usage::takes_derivatives(read.access),
+        Op::Texture(read) => read.access.takes_derivatives(),
         op => matches!(op, Op::Primitive(Primitive::QuadSwizzle(_))),
     });
     let discards = program.outputs.last().is_some_and(|&mask| program.constant(mask) != Some(0));
