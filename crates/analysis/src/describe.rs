@@ -153,8 +153,7 @@ impl Snapshot<'_> {
             }
             Meaning::Function(id) => {
                 let own = &module.functions[id];
-                let written =
-                    own.parameters.iter().map(|&id| &module.variables[id]).filter(|own| &*own.declared.name != "this");
+                let written = own.parameters.iter().map(|&id| &module.variables[id]).filter(|own| !own.is_this());
                 let parameters = written.map(|own| variable(module, own)).collect::<Vec<_>>().join(", ");
                 let result = module.types.name(own.result);
                 (Kind::Function, own.span, format!("{result} {}({parameters}){}", own.name, semantic(own.semantic)))

@@ -99,8 +99,8 @@ impl Flow<'_> {
             match statement {
                 Statement::Declare(id) => match &self.module.variables[*id] {
                     variable if let Some(init) = variable.init => self.varies[id.index()] = self.expression(init),
-                    // One that nobody wrote starts as zero.
-                    variable if &*variable.declared.name == "temporary" => {}
+                    // It starts as zero.
+                    variable if variable.is_temporary => {}
                     _ => self.clear(*id),
                 },
                 Statement::Return(Some(value)) if self.entry.is_some() => self.output(*value),

@@ -4,7 +4,7 @@
 //! short-circuit. Operands already have the types that their operation needs; only [`ExprKind::Cast`], compound
 //! assignments and `out` arguments convert.
 
-use shadelab_source::{Diagnostic, Span, Symbol};
+use shadelab_source::{Diagnostic, Span, Symbol, sym};
 use smallvec::SmallVec;
 
 use crate::{Arena, Assembly, Field, Id, Semantic, TextureAccess, Type, Types};
@@ -83,11 +83,22 @@ pub struct Variable {
     pub init: Option<ExprId>,
     /// Of a parameter that is an array of vertices or control points.
     pub assembly: Option<Assembly>,
+    /// The front end made it up, and its name and place are borrowed.
+    pub is_temporary: bool,
 }
 
 impl Variable {
     pub fn new(declared: Field, storage: Storage) -> Self {
-        Self { declared, storage, is_const: false, init: None, assembly: None }
+        Self { declared, storage, is_const: false, init: None, assembly: None, is_temporary: false }
+    }
+
+    /// The first parameter of a method, which is its object.
+    pub fn this(owner: Type, span: Span) -> Self {
+        Self::new(Field::new(sym!("this"), span, owner), Storage::InOut)
+    }
+
+    pub fn is_this(&self) -> bool {
+        self.declared.name == sym!("this")
     }
 }
 

@@ -6,6 +6,7 @@ use crate::refusals::check_body;
 #[test]
 fn a_variable_is_written_before_it_is_read() {
     check_body("", "float sum; sum += uv.x; //~ uninitialized-variable `sum`");
+    check_body("", "float temporary; return temporary; //~ uninitialized-variable `temporary`");
     check_body("", "float2 a; a.x = 1; return a.y; //~ uninitialized-variable `a.y`");
     check_body("", "float a; if (uv.x > 0) a = 1; return a;");
     check_body("", "float last; for (int i = 0; i < 2; i++) { if (i > 0) uv += last; last = uv.x; }");

@@ -1,7 +1,7 @@
 //! Calls, and the choice among overloads.
 
 use shadelab_ir::{ExprId, ExprKind, FunctionId, Kind, Storage, Type};
-use shadelab_source::{Code, Diagnostic, Span, Symbol, sym};
+use shadelab_source::{Code, Diagnostic, Span, Symbol};
 use smallvec::SmallVec;
 
 use super::expression::Arguments;
@@ -47,10 +47,7 @@ impl Checker<'_> {
     }
 
     fn is_method(&self, function: FunctionId) -> bool {
-        self.module.functions[function]
-            .parameters
-            .first()
-            .is_some_and(|&first| self.module.variables[first].declared.name == sym!("this"))
+        self.module.functions[function].parameters.first().is_some_and(|&first| self.module.variables[first].is_this())
     }
 
     pub(super) fn method_call(
@@ -109,7 +106,7 @@ impl Checker<'_> {
             let parameter = &module.variables[parameter];
             let (given, wanted) = (self.ty(argument), parameter.declared.ty);
             let (from, to) = if parameter.storage == Storage::Out { (wanted, given) } else { (given, wanted) };
-            if parameter.declared.name == sym!("this") {
+            if parameter.is_this() {
                 continue;
             }
             if !self.converts(from, to) || (parameter.storage == Storage::InOut && !self.converts(to, from)) {
@@ -173,7 +170,7 @@ impl Checker<'_> {
             let argument = arguments.get(index).copied().or(parameter.init).expect("the overload fits");
             operands.push(match parameter.storage.is_output() {
                 // A method may be called on a value or a constant.
-                true if parameter.declared.name == sym!("this") => self.reshape(argument, parameter.declared.ty, span),
+                true if parameter.is_this() => self.reshape(argument, parameter.declared.ty, span),
                 true => {
                     // A cast that only changes the kind is undone on the way out.
                     let inner = self.module.uncast(argument);

@@ -1,10 +1,10 @@
 //! Functions: their parameters, prototypes and bodies.
 
 use shadelab_ir::{
-    Attribute, AttributeArgument, Field, Function, FunctionId, Kind, Object, Semantic, Storage, Type, Variable,
-    VariableId, evaluate_constant,
+    Attribute, AttributeArgument, Function, FunctionId, Kind, Object, Semantic, Storage, Type, Variable, VariableId,
+    evaluate_constant,
 };
-use shadelab_source::{Code, Diagnostic, Symbol, sym};
+use shadelab_source::{Code, Diagnostic, Symbol};
 
 use super::{Checker, CurrentFunction};
 use crate::ast::{self, Declaration, Name};
@@ -42,7 +42,7 @@ impl Checker<'_> {
         let Name { value: name, span } = function.name;
         let this = owner
             .filter(|_| !function.modifiers.has(Modifier::Static))
-            .map(|ty| self.module.variables.add(Variable::new(Field::new(sym!("this"), span, ty), Storage::InOut)));
+            .map(|ty| self.module.variables.add(Variable::this(ty, span)));
         let has_default = |parameter: &&Declaration| parameter.declarators[0].init.is_some();
         let after_default =
             function.parameters.iter().skip_while(|own| !has_default(own)).find(|own| !has_default(own));

@@ -50,8 +50,8 @@ pub fn index(ast: &Ast, methods: &[Symbol]) -> Index {
         index.visible = checker.visible();
     }
     let module = &checker.module;
-    let variables =
-        module.variables.iter().map(|(id, own)| (own.declared.name, own.declared.span, Meaning::Variable(id)));
+    let written = module.variables.iter().filter(|(_, own)| !own.is_temporary && !own.is_this());
+    let variables = written.map(|(id, own)| (own.declared.name, own.declared.span, Meaning::Variable(id)));
     let functions = module.functions.iter().map(|(id, own)| (own.name, own.span, Meaning::Function(id)));
     let types = checker.types().chain(checker.extents.keys().flat_map(|&ty| checker.fields_of(ty)));
     let types = types.filter_map(|(name, meaning)| match meaning {
@@ -59,9 +59,7 @@ pub fn index(ast: &Ast, methods: &[Symbol]) -> Index {
         Meaning::Field(id, field) => Some((name, module.types[id].fields[field].span, meaning)),
         _ => None,
     });
-    // The checker's own variables borrow the places of others.
-    let is_written = |&(name, ..): &(Symbol, Span, Meaning)| ![sym!("this"), sym!("temporary")].contains(&name);
-    let declared = functions.chain(types).chain(variables.filter(is_written));
+    let declared = functions.chain(types).chain(variables);
     index.mentions.extend(declared.map(|(value, span, meaning)| (Spanned { value, span }, meaning)));
     Index { module: checker.module, ..index }
 }

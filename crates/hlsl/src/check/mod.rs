@@ -178,7 +178,8 @@ impl<'a> Checker<'a> {
     }
 
     fn temporary(&mut self, ty: Type, span: Span) -> VariableId {
-        self.add_variable(Variable::new(Field::new(sym!("temporary"), span, ty), Storage::Local))
+        let plain = Variable::new(Field::new(sym!("temporary"), span, ty), Storage::Local);
+        self.add_variable(Variable { is_temporary: true, ..plain })
     }
 
     /// An object that nothing can be read from.

@@ -68,7 +68,8 @@ impl Checker<'_> {
             };
             self.report(init)
         });
-        Variable { declared, storage, is_const: modifiers.has(Modifier::Const), init, assembly: modifiers.assembly }
+        let (is_const, assembly) = (modifiers.has(Modifier::Const), modifiers.assembly);
+        Variable { is_const, init, assembly, ..Variable::new(declared, storage) }
     }
 
     /// Checks the values in a state block, which are then forgotten.

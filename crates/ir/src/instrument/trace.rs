@@ -261,12 +261,9 @@ impl Tracer<'_> {
                 .is_some_and(|(&whole, index)| self.is_fixed(whole) && index.iter().all(is_constant))
     }
 
-    /// The checker's own variables are not worth telling, and it names them all alike.
-    fn is_told(&self, variable: VariableId) -> bool {
-        let declared = &self.module.variables[variable].declared;
-        let is_made_up =
-            &*declared.name == "temporary" && (declared.span.end - declared.span.start) as usize != declared.name.len();
-        !is_made_up && self.module.types.components(declared.ty) <= MAX_TOLD
+    fn is_told(&self, id: VariableId) -> bool {
+        let variable = &self.module.variables[id];
+        !variable.is_temporary && self.module.types.components(variable.declared.ty) <= MAX_TOLD
     }
 
     /// As it would be written, whatever macros it came from.
