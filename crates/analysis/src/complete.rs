@@ -60,10 +60,8 @@ fn language_words() -> Vec<Description> {
 
 /// The components and their runs, and what can be made of `typed`.
 fn swizzles(kind: shadelab_ir::Kind, shape: Shape, typed: &str) -> Vec<Description> {
-    let describe = |name: &str, length| {
-        let size = if length == 1 { String::new() } else { format!("{length}") };
-        Description::new(name, Kind::Value, format!("{}{size} {name}", kind.name()))
-    };
+    let describe =
+        |name: &str, length| Description::new(name, Kind::Value, format!("{} {name}", kind.name_in(Shape::of(length))));
     if let Shape::Matrix(rows, columns) = shape {
         return (0..rows * columns)
             .map(|cell| describe(&format!("_m{}{}", cell / columns, cell % columns), 1))

@@ -38,6 +38,10 @@ const MAX_NAME_LENGTH: usize = 1024;
 /// In one file.
 const MAX_TOKENS: usize = 10_000_000;
 
+fn fail<T>(code: Code, span: Span, message: impl Into<String>) -> Fallible<T> {
+    Err(Diagnostic::error(code, span, message).into())
+}
+
 fn too_deep(span: Span) -> Box<Diagnostic> {
     Diagnostic::error(Code::LimitExceeded, span, format!("this nests more than {MAX_NESTING} deep")).into()
 }

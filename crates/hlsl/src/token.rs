@@ -70,7 +70,6 @@ macro_rules! spelled {
                 }
             }
 
-            #[allow(dead_code, reason = "not every set is named in messages")]
             pub fn text(self) -> &'static str {
                 match self {
                     $(Self::$variant => [$($text),+][0],)*
@@ -125,12 +124,12 @@ spelled!(Keyword {
 });
 
 spelled!(Modifier {
-    Const "const", Static "static", Uniform "uniform", Extern "extern", GroupShared "groupshared",
+    Const "const", Static "static", Uniform "uniform", GroupShared "groupshared",
     In "in", Out "out", InOut "inout",
     NoInterpolation "nointerpolation", NoPerspective "noperspective",
     Point "point", Line "line", Triangle "triangle", LineAdjacent "lineadj", TriangleAdjacent "triangleadj",
     RowMajor "row_major", ColumnMajor "column_major", Centroid "centroid", Normalized "unorm" | "snorm",
-    Other "inline" | "volatile" | "shared" | "export" | "linear" | "globallycoherent",
+    Other "extern" | "inline" | "volatile" | "shared" | "export" | "linear" | "globallycoherent",
 });
 
 impl Modifier {

@@ -33,6 +33,10 @@ pub enum Trigger {
 }
 
 impl Module {
+    pub fn add(&mut self, kind: ExprKind, operands: &[ExprId], ty: Type, span: Span) -> ExprId {
+        self.expressions.add(Expr { kind, operands: operands.into(), ty, span })
+    }
+
     /// The function that a `#pragma` would mean by this name: the last one defined.
     pub fn entry_point(&self, name: Symbol) -> Option<FunctionId> {
         let mut functions = self.functions.iter().rev();

@@ -25,6 +25,15 @@ impl Kind {
     pub fn name(self) -> &'static str {
         ["bool", "int", "uint", "half", "float", "double"][self as usize]
     }
+
+    /// Such as `float`, `int3` or `half2x2`.
+    pub fn name_in(self, shape: Shape) -> String {
+        match shape {
+            Shape::Scalar => self.name().to_owned(),
+            Shape::Vector(length) => format!("{}{length}", self.name()),
+            Shape::Matrix(rows, columns) => format!("{}{rows}x{columns}", self.name()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -339,9 +348,7 @@ impl Types {
         match ty {
             Type::Void => "void".to_owned(),
             Type::Error => "?".to_owned(),
-            Type::Numeric(kind, Shape::Scalar) => kind.name().to_owned(),
-            Type::Numeric(kind, Shape::Vector(length)) => format!("{}{length}", kind.name()),
-            Type::Numeric(kind, Shape::Matrix(rows, columns)) => format!("{}{rows}x{columns}", kind.name()),
+            Type::Numeric(kind, shape) => kind.name_in(shape),
             Type::Array(element, length) => {
                 let mut name = self.name(self[element]);
                 name.insert_str(name.find('[').unwrap_or(name.len()), &format!("[{length}]"));

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 use shadelab_compiler::StageKind;
 use shadelab_ir::scalar::Op;
-use shadelab_ir::{Interface, Stage, Varying};
+use shadelab_ir::{Interface, Shape, Stage, Varying};
 use shadelab_source::{Code, Diagnostic};
 
 use crate::cost;
@@ -44,10 +44,7 @@ pub fn between_stages(
 }
 
 fn spell(varying: &Varying) -> String {
-    match varying.components.len() {
-        1 => varying.kind.name().to_owned(),
-        length => format!("{}{length}", varying.kind.name()),
-    }
+    varying.kind.name_in(Shape::of(varying.components.len()))
 }
 
 /// The two colours have registers of their own, and are not counted.

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::expression::Arguments;
 use super::{Checker, already_reported, intrinsic};
-use crate::Fallible;
 use crate::ast::Name;
+use crate::{Fallible, fail};
 
 /// How badly arguments fit, as counts of conversions from the worst kind to the mildest: fewer components, another
 /// class of number, a narrower kind, another kind, more components.
@@ -68,11 +68,7 @@ impl Checker<'_> {
             _ => None,
         };
         found.unwrap_or_else(|| {
-            super::fail(
-                Code::UnknownMember,
-                name.span,
-                format!("`{}` has no method `{}`", self.type_name(owner), name.value),
-            )
+            fail(Code::UnknownMember, name.span, format!("`{}` has no method `{}`", self.type_name(owner), name.value))
         })
     }
 

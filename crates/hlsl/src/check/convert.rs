@@ -3,8 +3,8 @@
 use shadelab_ir::{ExprId, ExprKind, Kind, Object, Shape, Type};
 use shadelab_source::{Code, Diagnostic, Span};
 
-use super::{Checker, already_reported, fail};
-use crate::{Fallible, MAX_NESTING};
+use super::{Checker, already_reported};
+use crate::{Fallible, MAX_NESTING, fail};
 
 /// Whether all its components lie in one row or column.
 fn is_line(shape: Shape) -> bool {

@@ -6,9 +6,9 @@ use shadelab_ir::{
 use shadelab_source::{Code, Diagnostic, Span, Symbol};
 use smallvec::SmallVec;
 
-use super::{Checker, already_reported, fail};
+use super::{Checker, already_reported};
 use crate::ast::{self, Name};
-use crate::{Fallible, MAX_NESTING, Mark, too_deep};
+use crate::{Fallible, MAX_NESTING, Mark, fail, too_deep};
 
 pub type Arguments = SmallVec<[ExprId; 4]>;
 

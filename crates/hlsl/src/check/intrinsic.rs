@@ -7,10 +7,10 @@ use shadelab_ir::Intrinsic::{self, *};
 use shadelab_ir::{ExprId, ExprKind, Kind, Shape, Type};
 use shadelab_source::{Code, Diagnostic, Span, Symbol};
 
+use super::Checker;
 use super::expression::Arguments;
-use super::{Checker, fail};
 use crate::ast::Name;
-use crate::{Fallible, Mark};
+use crate::{Fallible, Mark, fail};
 
 /// The kind that arguments are brought to, given the highest among them.
 #[derive(Clone, Copy)]

@@ -17,7 +17,7 @@ mod variable;
 
 use rustc_hash::FxHashMap;
 use shadelab_ir::{
-    Dimension, Expr, ExprId, ExprKind, Field, FunctionId, Module, Object, Storage, Trigger, Type, Variable, VariableId,
+    Dimension, ExprId, ExprKind, Field, FunctionId, Module, Object, Storage, Trigger, Type, Variable, VariableId,
 };
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol, sym};
 use smallvec::SmallVec;
@@ -27,8 +27,8 @@ pub use self::intrinsic::names as intrinsic_names;
 use self::registers::Registers;
 use self::scope::Scopes;
 use self::types::Extent;
-use crate::Fallible;
 use crate::ast::{Ast, Modifiers};
+use crate::{Fallible, fail};
 
 /// How many scalars, fields, overloads and labels checking may go through.
 const MAX_WORK: usize = 50_000_000;
@@ -91,10 +91,6 @@ fn already_reported<T>() -> Fallible<T> {
     fail(Code::TypeMismatch, Span::NONE, "")
 }
 
-fn fail<T>(code: Code, span: Span, message: impl Into<String>) -> Fallible<T> {
-    Err(Diagnostic::error(code, span, message).into())
-}
-
 impl<'a> Checker<'a> {
     fn new(ast: &'a Ast, diagnostics: &'a mut Diagnostics) -> Self {
         Self {
@@ -149,7 +145,7 @@ impl<'a> Checker<'a> {
     }
 
     fn add(&mut self, kind: ExprKind, operands: &[ExprId], ty: Type, span: Span) -> ExprId {
-        self.module.expressions.add(Expr { kind, operands: operands.into(), ty, span })
+        self.module.add(kind, operands, ty, span)
     }
 
     fn ty(&self, expr: ExprId) -> Type {

@@ -6,9 +6,9 @@ use shadelab_ir::{
 };
 use shadelab_source::{Code, Diagnostic, Span};
 
-use super::{Checker, fail};
+use super::Checker;
 use crate::ast::Name;
-use crate::{Fallible, Mark};
+use crate::{Fallible, Mark, fail};
 
 /// A call being checked, for its errors.
 #[derive(Clone, Copy)]

@@ -1,10 +1,10 @@
 use shadelab_ir::{Block, Case, ExprId, Kind, Loop, Statement, Type};
-use shadelab_source::{Code, Span};
+use shadelab_source::{Code, Diagnostic, Span};
 
 use super::variable::Site;
-use super::{Checker, CurrentFunction, fail};
+use super::{Checker, CurrentFunction};
 use crate::flow::reaches_end;
-use crate::{Fallible, Mark, ast};
+use crate::{Fallible, Mark, ast, fail};
 
 impl Checker<'_> {
     pub(super) fn scoped(&mut self, fill: impl FnOnce(&mut Self, &mut Block)) -> Block {
@@ -61,7 +61,7 @@ impl Checker<'_> {
         let condition = self.expression(expr).and_then(|value| {
             if self.numeric(value)?.1.components() > 1 {
                 let message = format!("a condition must be a scalar, and this is `{}`", self.type_name(value));
-                let error = shadelab_source::Diagnostic::error(Code::TypeMismatch, self.span(value), message);
+                let error = Diagnostic::error(Code::TypeMismatch, self.span(value), message);
                 return Err(error.hint("wrap it in `all()` or `any()`").into());
             }
             self.convert(value, Type::BOOL)

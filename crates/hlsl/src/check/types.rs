@@ -5,10 +5,10 @@ use shadelab_ir::{Dimension, Field, Interpolation, Kind, Object, Semantic, Shape
 use shadelab_source::{Code, Diagnostic, Span, Symbol, sym};
 
 use super::modifiers::is_primitive;
-use super::{Checker, already_reported, fail};
-use crate::Fallible;
+use super::{Checker, already_reported};
 use crate::ast::{self, Declaration, Declarator, Item, Modifiers, Name, TypeKind, TypeName};
 use crate::token::Modifier;
+use crate::{Fallible, fail};
 
 /// How many scalars one value may hold: a whole constant buffer, four times.
 const MAX_COMPONENTS: usize = 65536;

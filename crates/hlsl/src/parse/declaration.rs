@@ -9,7 +9,7 @@ use crate::ast::{
     Attribute, Declaration, Declarator, ExprId, Function, Item, Modifiers, Name, Struct, TypeKind, TypeName,
 };
 use crate::token::{Keyword, Modifier};
-use crate::{Fallible, MAX_NESTING, Mark, TokenKind, too_deep};
+use crate::{Fallible, MAX_NESTING, Mark, TokenKind, fail, too_deep};
 
 impl Parser<'_> {
     pub(super) fn item(&mut self, items: &mut Vec<Item>) -> Fallible<()> {
@@ -53,7 +53,7 @@ impl Parser<'_> {
         while self.eat(Mark::OpenBracket) {
             let name = self.name("an attribute")?;
             if self.sees(Mark::OpenParen) && self.ahead(1).is(Mark::CloseParen) {
-                return self.error(Code::InvalidAttribute, name.span, "an attribute's parentheses cannot be empty");
+                return fail(Code::InvalidAttribute, name.span, "an attribute's parentheses cannot be empty");
             }
             let arguments = if self.sees(Mark::OpenParen) { self.arguments()? } else { SmallVec::new() };
             self.expect(Mark::CloseBracket)?;
@@ -122,11 +122,7 @@ impl Parser<'_> {
         // A struct that lacks its semicolon runs into the next declaration.
         let mut more = !is_struct || (self.kind() == TokenKind::Name && self.ahead(1).kind != TokenKind::Name);
         if !more && matches!(&declaration.ty.value, TypeKind::Struct(own) if own.name.is_none()) {
-            return self.error(
-                Code::InvalidDeclaration,
-                declaration.ty.span,
-                "this struct has no name and no variable",
-            );
+            return fail(Code::InvalidDeclaration, declaration.ty.span, "this struct has no name and no variable");
         }
         while more {
             // Only a variable in an inner scope can hide a built-in type.
@@ -256,7 +252,7 @@ impl Parser<'_> {
         self.expect(Mark::CloseParen)?;
         let (semantic, placements) = self.annotations()?;
         if let Some(offset) = placements.iter().find(|placement| placement.component.is_some()) {
-            return self.error(Code::InvalidRegister, offset.span, "a function has no `packoffset`");
+            return fail(Code::InvalidRegister, offset.span, "a function has no `packoffset`");
         }
         let body = if self.eat(Mark::Semicolon) { None } else { Some(self.block()?) };
         Ok(Function { attributes, modifiers: head.modifiers, result: head.ty, name, parameters, semantic, body })

@@ -7,7 +7,7 @@ use shadelab_source::{Code, sym};
 use super::Parser;
 use crate::ast::{ExprId, ExprKind};
 use crate::token::Keyword;
-use crate::{Fallible, Mark, TokenKind};
+use crate::{Fallible, Mark, TokenKind, fail};
 
 /// Each follows `Set`.
 const STATE_FUNCTIONS: [&str; 9] = [
@@ -77,7 +77,7 @@ impl Parser<'_> {
         if self.sees(Mark::OpenParen) {
             let is_known = name.text.strip_prefix("Set").is_some_and(|state| STATE_FUNCTIONS.contains(&state));
             if !is_known && name.text != sym!("OMSetRenderTargets") {
-                return self.error(Code::Syntax, name.span, format!("`{}` sets no state", name.text));
+                return fail(Code::Syntax, name.span, format!("`{}` sets no state", name.text));
             }
             values.extend(self.arguments()?);
             return self.expect(Mark::Semicolon);
@@ -115,7 +115,7 @@ impl Parser<'_> {
                 self.expect(Mark::CloseParen)?;
             }
             _ if matches!(self.arguments()?.len(), 2 | 6) => {}
-            _ => return self.error(Code::NoMatchingCall, word.span, format!("`{}` takes 2 or 6 arguments", word.text)),
+            _ => return fail(Code::NoMatchingCall, word.span, format!("`{}` takes 2 or 6 arguments", word.text)),
         }
         Ok(ExprKind::Effect(Object::Effect, values))
     }

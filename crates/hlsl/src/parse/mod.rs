@@ -149,10 +149,6 @@ impl Parser<'_> {
         Ok(self.spanned(first.span, name))
     }
 
-    fn error<T>(&self, code: Code, span: Span, message: impl Into<String>) -> Fallible<T> {
-        Err(Diagnostic::error(code, span, message).into())
-    }
-
     /// Whether a variable that is named after a type is next.
     fn sees_hidden_type(&self) -> bool {
         matches!(self.ahead(1).kind, TokenKind::Mark(mark) if mark != Mark::OpenParen)

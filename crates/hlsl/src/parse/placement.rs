@@ -4,7 +4,7 @@ use shadelab_source::{Code, Symbol, sym};
 
 use super::Parser;
 use crate::ast::{Name, Placement};
-use crate::{Fallible, Mark};
+use crate::{Fallible, Mark, fail};
 
 const STAGES: [&str; 6] = ["vs", "ps", "gs", "hs", "ds", "cs"];
 const MODELS: [&str; 13] =
@@ -32,7 +32,7 @@ impl Parser<'_> {
         let Name { value, span } = self.name("a profile")?;
         match STAGES.iter().find_map(|stage| value.strip_prefix(stage)) {
             Some(model) if MODELS.contains(&model) || model.contains("_level_") => Ok(value),
-            _ => self.error(Code::Syntax, span, format!("`{value}` is no profile")),
+            _ => fail(Code::Syntax, span, format!("`{value}` is no profile")),
         }
     }
 
@@ -59,7 +59,7 @@ impl Parser<'_> {
             Some(at) if placement.class == b'c' && !placement.is_malformed => {
                 Ok(Placement { component: Some(at as u32 % 4), number: placement.number.or(Some(0)), ..placement })
             }
-            _ => self.error(Code::InvalidRegister, placement.span, "an offset is written like `c2` or `c2.y`"),
+            _ => fail(Code::InvalidRegister, placement.span, "an offset is written like `c2` or `c2.y`"),
         }
     }
 }

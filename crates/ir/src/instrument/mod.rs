@@ -8,13 +8,13 @@ mod trace;
 
 use std::sync::Arc;
 
-use shadelab_source::{Diagnostic, Span, Symbol, sym};
+use shadelab_source::{Diagnostic, Symbol, sym};
 
 pub use self::paint::paint;
 pub use self::trace::{Event, Leaf, Site, trace};
 use crate::{
-    Block, Expr, ExprId, ExprKind, Field, Function, FunctionId, Interface, Module, Semantic, Stage, Statement, Storage,
-    Type, Variable, VariableId,
+    Block, ExprId, ExprKind, Field, Function, FunctionId, Interface, Module, Semantic, Stage, Statement, Storage, Type,
+    Variable, VariableId,
 };
 
 /// A new entry point that calls the old one, with room for more parameters and for code before and after the call.
@@ -61,10 +61,6 @@ fn plain_stage(module: Module, entry: FunctionId) -> Result<Stage, Diagnostic> {
 }
 
 impl Module {
-    fn add(&mut self, kind: ExprKind, operands: &[ExprId], ty: Type, span: Span) -> ExprId {
-        self.expressions.add(Expr { kind, operands: operands.into(), ty, span })
-    }
-
     fn read(&mut self, variable: VariableId) -> ExprId {
         let Field { ty, span, .. } = self.variables[variable].declared;
         self.add(ExprKind::Variable(variable), &[], ty, span)
