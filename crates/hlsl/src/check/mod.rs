@@ -12,6 +12,7 @@ mod object;
 mod registers;
 mod scope;
 mod statement;
+mod texture;
 mod types;
 mod variable;
 
