@@ -7,16 +7,16 @@ mod ast;
 mod check;
 mod dataflow;
 pub mod editing;
-mod flow;
+mod exits;
+mod focus;
 mod lex;
-mod outline;
 mod parse;
 mod preprocess;
 mod token;
 mod usage;
 
+pub use focus::{Focus, SoundItems, compile_focused};
 pub use lex::lex;
-pub use outline::{Focus, SoundItems, compile_focused};
 pub use preprocess::{
     IncludeRequest, Includer, Pragma, Preprocessed, Survey, Switches, Unit, conditions, preprocess, scan_pragmas,
     survey,

@@ -7,7 +7,7 @@ use shadelab_ir::{
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span};
 
 use crate::dataflow;
-use crate::flow::{constant_condition, reaches_end};
+use crate::exits::{constant_condition, reaches_end};
 
 /// What the code that an entry point reaches asks of its stage. Some of it may turn out to have no effect.
 #[derive(Clone, Default, Debug)]

@@ -3,7 +3,7 @@ use shadelab_source::{Code, Diagnostic, Span};
 
 use super::variable::Site;
 use super::{Checker, CurrentFunction};
-use crate::flow::reaches_end;
+use crate::exits::reaches_end;
 use crate::{Fallible, Mark, ast, fail};
 
 impl Checker<'_> {
