@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
-use shadelab_compiler::{StageKind, library_names, pragma_names, surface_flags};
+use shadelab_compiler::{LIGHTING_MODELS, StageKind, TARGETS, library_names, pragma_names, surface_flags};
 use shadelab_ir::{Object, Shape, Type};
 use shadelab_source::extension;
 
@@ -14,7 +14,6 @@ use crate::{Description, Kind, manual};
 
 const KEYWORDS: &str = "break case cbuffer const continue default discard do else false for if in inout \
     nointerpolation noperspective out return static struct switch true typedef uniform void while";
-const TARGETS: &str = "2.0 2.5 3.0 3.5 4.0 4.5 4.6 5.0";
 
 #[derive(Clone, Default, Debug)]
 pub struct Completions {
@@ -90,7 +89,7 @@ impl Snapshot<'_> {
             ["include" | "include_with_pragmas", ..] => return self.complete_include(&cursor, offset),
             ["pragma", "target", ..] => {
                 let typed = code.file.text[..offset].trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-                return Some(Completions::from(plain(TARGETS.split(' '), Kind::Value)).replacing(typed.len()..offset));
+                return Some(Completions::from(plain(TARGETS, Kind::Value)).replacing(typed.len()..offset));
             }
             _ if cursor.is_in_text => return None,
             [] if !cursor.directive.is_empty() => manual::DIRECTIVES.descriptions(),
@@ -129,7 +128,7 @@ impl Snapshot<'_> {
             ("surface", [_]) => {
                 let own =
                     functions()?.into_iter().filter_map(|item| Some(item.name.strip_prefix("Lighting")?.to_owned()));
-                let built_in = ["Standard", "StandardSpecular", "Lambert", "BlinnPhong"].map(str::to_owned);
+                let built_in = LIGHTING_MODELS.map(str::to_owned);
                 Some(plain(built_in.into_iter().chain(own.filter(|name| !name.contains('_'))), Kind::Function))
             }
             ("surface", [.., "alpha", ":"]) => Some(plain(["auto", "blend", "fade", "premul"], Kind::Value)),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use shadelab_compiler::LIBRARY_FOLDER;
+use shadelab_compiler::{LIBRARY_FOLDER, is_shader};
 use shadelab_hlsl::lex;
 use shadelab_source::{FileSystem, Span, extension};
 
@@ -37,10 +37,6 @@ impl Hosts {
             self.chosen.clear();
         }
     }
-}
-
-pub fn is_shader(path: &Path) -> bool {
-    extension(path) == "shader"
 }
 
 pub fn is_stand_in(path: &Path) -> bool {

@@ -1,6 +1,6 @@
 //! All the variants of a program, as one choice along each of some axes.
 
-use shadelab_compiler::{Program, Variant};
+use shadelab_compiler::{Program, Variant, gamma_keyword};
 use shadelab_source::Symbol;
 
 /// The keywords of each option.
@@ -27,7 +27,7 @@ impl Space {
     }
 
     pub fn in_gamma(self, gamma: bool) -> Self {
-        Self { always: gamma.then(|| "UNITY_COLORSPACE_GAMMA".into()), ..self }
+        Self { always: gamma.then(gamma_keyword), ..self }
     }
 
     pub fn count(&self) -> f64 {

@@ -29,7 +29,7 @@ const ASSUMED_NAMES: &[(&str, &str)] = &[
 impl Compiler {
     /// `includes` has a place in each file that was entered, and its `#include`. A warning about the library's own
     /// text is dropped.
-    pub fn blame(&self, found: Diagnostic, program: &Program, includes: &[(Span, Span)]) -> Option<Diagnostic> {
+    pub(crate) fn blame(&self, found: Diagnostic, program: &Program, includes: &[(Span, Span)]) -> Option<Diagnostic> {
         let mut diagnostic = self.explain_macro(found);
         if self.is_library(diagnostic.span) && !diagnostic.is_error() {
             return None;

@@ -167,6 +167,6 @@ impl Index {
     }
 }
 
-fn is_shader(path: &Path) -> bool {
+pub fn is_shader(path: &Path) -> bool {
     extension(path) == "shader"
 }

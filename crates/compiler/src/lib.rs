@@ -22,12 +22,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, Weak};
 
-pub use generate::surface_flags;
+pub use catalog::is_shader;
+pub use generate::{LIGHTING_MODELS, surface_flags};
 pub use includes::{LIBRARY_FOLDER, library_names};
 pub use keywords::{KeywordSet, SetKind};
 pub use platform::Platform;
-pub use pragmas::{Pragmas, StageKind, pragma_names};
-pub use program::{Program, Variant};
+pub use pragmas::{Pragmas, StageKind, TARGETS, pragma_names};
+pub use program::{Program, Variant, gamma_keyword};
 use rustc_hash::FxHashMap;
 pub use select::{SelectedPass, Selection};
 use shadelab_hlsl::{SoundItems, Unit};

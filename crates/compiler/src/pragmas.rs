@@ -9,6 +9,9 @@ use crate::{KeywordSet, Platform, SetKind};
 
 const MAX_KEYWORDS: usize = 4096;
 
+/// The shader models of `#pragma target`.
+pub const TARGETS: [&str; 8] = ["2.0", "2.5", "3.0", "3.5", "4.0", "4.5", "4.6", "5.0"];
+
 /// Those that are read here, less the stages and the shortcuts.
 const READ: &str = "surface target require only_renderers exclude_renderers instancing_options skip_variants \
     multi_compile multi_compile_local multi_compile_vertex multi_compile_fragment multi_compile_local_vertex \
@@ -92,6 +95,11 @@ impl Pragmas {
         self.keyword_sets.iter().flat_map(|set| set.options.iter().flatten()).copied()
     }
 
+    /// Those, and then the dynamic ones.
+    pub fn all_keywords(&self) -> impl Iterator<Item = Symbol> {
+        self.keywords().chain(self.dynamic_keywords.iter().copied())
+    }
+
     pub(crate) fn parse(pragmas: &[Pragma], platform: Platform, diagnostics: &mut Diagnostics) -> Self {
         let mut parsed = Self {
             entries: [None; 5],
@@ -159,9 +167,7 @@ impl Pragmas {
                     "es3.0" => 35,
                     "es3.1" => 45,
                     "gl4.1" => 46,
-                    word @ ("2.0" | "2.5" | "3.0" | "3.5" | "4.0" | "4.5" | "4.6" | "5.0") => {
-                        word.replace('.', "").parse().unwrap_or(25)
-                    }
+                    word if TARGETS.contains(&word) => word.replace('.', "").parse().unwrap_or(25),
                     _ => return Err(invalid("2.0, 2.5, 3.0, 3.5, 4.0, 4.5, 4.6 or 5.0")),
                 };
                 // With keywords after it, it holds only for their variants, and never lowers the rest.

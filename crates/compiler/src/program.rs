@@ -34,6 +34,11 @@ pub struct Variant {
     pub others: Vec<Symbol>,
 }
 
+/// What is on in the gamma colour space.
+pub fn gamma_keyword() -> Symbol {
+    sym!("UNITY_COLORSPACE_GAMMA")
+}
+
 impl Program {
     pub fn block(&self) -> CodeBlock {
         self.block
@@ -53,7 +58,7 @@ impl Program {
         let mut others = self.pragmas.dynamic_keywords.clone();
         others.push(self.platform.stereo_keyword().into());
         others.retain(|keyword| material.contains(keyword) || global.contains(keyword));
-        others.extend(gamma.then_some(sym!("UNITY_COLORSPACE_GAMMA")));
+        others.extend(gamma.then(gamma_keyword));
         Variant { options: options.collect(), others }
     }
 
@@ -112,9 +117,8 @@ impl Compiler {
         units[0] = Arc::new(prelude.unit());
 
         let (mut switches, mut switch_numbers) = (Vec::new(), FxHashMap::default());
-        let always = [sym!("UNITY_COLORSPACE_GAMMA"), platform.stereo_keyword().into()];
-        let keywords = pragmas.keywords().chain(pragmas.dynamic_keywords.iter().copied());
-        for name in keywords.chain(always).chain(StageKind::ALL.map(StageKind::define)) {
+        let always = [gamma_keyword(), platform.stereo_keyword().into()];
+        for name in pragmas.all_keywords().chain(always).chain(StageKind::ALL.map(StageKind::define)) {
             switch_numbers.entry(name).or_insert_with(|| {
                 switches.push(name);
                 switches.len() - 1

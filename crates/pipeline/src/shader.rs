@@ -60,7 +60,7 @@ impl Pass {
     fn new(SelectedPass { pass, program }: SelectedPass) -> Self {
         let declared = program.iter().flat_map(|program| {
             let stereo = Symbol::new(program.platform.stereo_keyword());
-            program.pragmas.keywords().chain(program.pragmas.dynamic_keywords.iter().copied()).chain([stereo])
+            program.pragmas.all_keywords().chain([stereo])
         });
         let keywords = Keywords::among(declared);
         let work = match (program, &pass.kind) {

@@ -16,9 +16,7 @@ pub fn undeclared(compiler: &Compiler, shader: &Shader, passes: &[ProgramPass]) 
     if shader.subshaders.is_empty() {
         return Vec::new();
     }
-    let pragmas = || passes.iter().map(|each| &each.program.pragmas);
-    let dynamic = pragmas().flat_map(|pragmas| pragmas.dynamic_keywords.iter().copied());
-    let declared: FxHashSet<_> = pragmas().flat_map(|pragmas| pragmas.keywords()).chain(dynamic).collect();
+    let declared: FxHashSet<_> = passes.iter().flat_map(|each| each.program.pragmas.all_keywords()).collect();
     let words = std::cell::LazyCell::new(|| Words::of(compiler, passes));
     let mut found = Vec::new();
     for property in &shader.properties {

@@ -8,7 +8,7 @@ mod text;
 use shadelab_shaderlab::{CodeBlock, Command, Language, Pass, PassKind, parse_pass_body};
 use shadelab_source::{Diagnostic, Diagnostics, Span};
 
-pub use self::surface::surface_flags;
+pub use self::surface::{LIGHTING_MODELS, surface_flags};
 use self::text::Text;
 use crate::Compiler;
 

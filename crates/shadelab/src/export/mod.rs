@@ -171,8 +171,7 @@ impl Job<'_> {
             diagnostics.push(warning.suggest(&set.name, names.iter().map(|name| name.as_str())));
         }
         let programs = self.description.passes.iter().filter_map(|pass| pass.program.as_ref());
-        let declared =
-            programs.flat_map(|own| own.pragmas.keywords().chain(own.pragmas.dynamic_keywords.iter().copied()));
+        let declared = programs.flat_map(|own| own.pragmas.all_keywords());
         let declared: Vec<_> = declared.chain([Platform::D3d11.stereo_keyword().into()]).collect();
         for keyword in self.options.keywords.iter().filter(|keyword| !declared.contains(keyword)) {
             let warning =

@@ -18,7 +18,7 @@ use shadelab_source::{Code, Diagnostic, Diagnostics, Symbol, sym};
 
 use self::analysis::{FRAME_MARKER, Fact, Findings, Member, analyze};
 use self::options::Options;
-pub use self::options::surface_flags;
+pub use self::options::{LIGHTING_MODELS, surface_flags};
 use self::signature::Signature;
 use self::survey::{Set, Survey};
 use super::text::When;

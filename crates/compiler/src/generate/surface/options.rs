@@ -5,6 +5,9 @@ use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Spanned, Symbol};
 
 pub type Name = Spanned<Symbol>;
 
+/// Those that the library has.
+pub const LIGHTING_MODELS: [&str; 4] = ["Standard", "StandardSpecular", "Lambert", "BlinnPhong"];
+
 /// Options that stand alone. The last two mean nothing any more.
 const FLAGS: &[&str] = &[
     "addshadow",

@@ -3,9 +3,7 @@
 use shadelab_ir::{Field, FunctionId, Module, Statement, Storage, Type};
 use shadelab_source::{Code, Diagnostic, Span, Symbol};
 
-use super::options::{Name, Options};
-
-const BUILT_IN_MODELS: [&str; 4] = ["Lambert", "BlinnPhong", "Standard", "StandardSpecular"];
+use super::options::{LIGHTING_MODELS, Name, Options};
 
 /// One of a lighting model's functions.
 #[derive(Clone, Copy)]
@@ -188,7 +186,7 @@ impl<'a> Finder<'a> {
             let message = format!("there is no lighting function `Lighting{model}`");
             return Err(Diagnostic::error(Code::MissingFunction, span, message)
                 .hint("write it, or use Lambert, BlinnPhong, Standard or StandardSpecular")
-                .suggest(&model, own.chain(BUILT_IN_MODELS)));
+                .suggest(&model, own.chain(LIGHTING_MODELS)));
         }
         if forward.is_some_and(|forward| forward.takes_gi) && !has_gi {
             let message =
