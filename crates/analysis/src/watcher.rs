@@ -241,7 +241,7 @@ fn problems(finding: Finding, shader: &Path, sources: &SourceMap, top: &dyn Fn()
             _ => {}
         }
     }
-    let spelled = sources.word_at(Span::new(span.macro_text, span.macro_text));
+    let spelled = sources.word_at(span.in_macro());
     notes.splice(..0, spelled.map(|span| (span, "it comes from this macro".to_owned())));
     let notes: Vec<_> = notes.into_iter().filter_map(|(span, note)| Some((place(span)?, note))).collect();
     let own = Problem { place: place(span).unwrap_or_else(top), severity, code, message, notes };

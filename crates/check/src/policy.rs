@@ -112,5 +112,5 @@ fn listed<'a>(text: &'a str, opening: &'a str) -> impl Iterator<Item = Code> {
     // `contains` is many times faster than `split`.
     let rests = text.contains(opening).then(|| text.split(opening).skip(1)).into_iter().flatten();
     let names = rests.filter_map(|rest| Some(rest.split_once(')')?.0)).flat_map(|list| list.split(','));
-    names.filter_map(|name| Code::ALL.iter().copied().find(|code| code.name() == name.trim()))
+    names.filter_map(|name| Code::named(name.trim()))
 }

@@ -110,7 +110,7 @@ impl FromStr for Selector {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let code = Code::ALL.iter().find(|code| code.name() == text).map(|&code| Self::Code(code));
+        let code = Code::named(text).map(Self::Code);
         code.or((text == "warnings").then_some(Self::Warnings)).ok_or_else(|| {
             let near = nearest(text, Code::ALL.iter().map(|code| code.name()).chain(["warnings"]));
             format!(

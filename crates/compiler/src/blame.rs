@@ -72,7 +72,7 @@ impl Compiler {
     }
 
     fn explain_macro(&self, diagnostic: Diagnostic) -> Diagnostic {
-        let spelled_at = Span::new(diagnostic.span.macro_text, diagnostic.span.macro_text);
+        let spelled_at = diagnostic.span.in_macro();
         let is_about_a_name = matches!(diagnostic.code, Code::UndeclaredIdentifier | Code::UnknownMember);
         let [used, missing] = [diagnostic.span, spelled_at].map(|at| self.sources.text(self.sources.word_at(at)?));
         match ASSUMED_NAMES.iter().find(|(name, _)| Some(*name) == missing.as_deref()).zip(used) {

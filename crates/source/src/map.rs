@@ -27,6 +27,11 @@ impl Span {
         Self { end: self.end.max(last.end), ..self }
     }
 
+    /// Where its text is spelled in a `#define`, or [`Self::NONE`] if no macro produced it.
+    pub fn in_macro(self) -> Self {
+        Self::new(self.macro_text, self.macro_text)
+    }
+
     /// The empty span just after this one.
     pub fn after(self) -> Self {
         Self { start: self.end, ..self }

@@ -28,7 +28,7 @@ impl Diagnostic {
             let snippet = quote(sources, span, AnnotationKind::Context);
             Group::with_title(Level::NOTE.primary_title(text)).elements(snippet)
         };
-        if let Some(span) = sources.word_at(Span::new(self.span.macro_text, self.span.macro_text)) {
+        if let Some(span) = sources.word_at(self.span.in_macro()) {
             groups.push(note(span, "it comes from this macro"));
         }
         groups.extend(self.notes.iter().map(|(span, text)| note(*span, text)));
