@@ -3,11 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use shadelab_source::printable;
 
 use super::{Distinct, Report, circumstances};
 use crate::Finding;
+
+/// What is encoded in the path of a URI.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 impl Report<'_> {
     pub(super) fn json(&self) -> Value {
@@ -106,8 +110,6 @@ fn slashed(path: &Path) -> String {
 }
 
 pub fn path_as_uri(path: &Path) -> String {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
-    let encode = |byte: u8| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
-    let encoded: String = slashed(path).bytes().map(encode).collect();
+    let encoded = utf8_percent_encode(&slashed(path), RESERVED).to_string();
     if path.is_absolute() { format!("file:///{}", encoded.trim_start_matches('/')) } else { encoded }
 }
