@@ -214,3 +214,10 @@ fn an_expanded_shader_has_only_programs_and_keeps_the_rest() {
     assert!(!expanded.contains("Lighting On"));
     assert_eq!(expand(&expanded), expanded);
 }
+
+#[test]
+fn a_surface_shader_with_too_many_keywords_is_refused() {
+    let keywords: String = (0..5000).map(|number| format!(" K{number}")).collect();
+    let code = format!("#pragma multi_compile{keywords}\n{PLAIN}");
+    check_refused(&surface("surf Lambert", &code), 3, "more than 4096 keywords");
+}

@@ -113,15 +113,13 @@ impl Compiler {
             let stage = compile(keywords, &mut Diagnostics::default());
             stage.map(|stage| analyze(&stage, &options).map_err(with_keywords)).transpose()
         };
-        let sets = program.pragmas.keyword_sets.iter().map(|set| set.options.clone());
-        let mut sets: Vec<Set> = sets.filter(|set| !set.is_empty()).collect();
+        // The first set is the analysis's own, for the question below. There is none past the limit on keywords.
+        let sets: Vec<Set> = program.pragmas.keyword_sets.get(1..)?.iter().map(|set| set.options.clone()).collect();
         let instancing = sym!("INSTANCING_ON");
         let numbers_instances = |findings: &Findings| findings.vertex.iter().any(|(_, own)| *own.name == *"instanceID");
         let has_instance_id =
             matches!(first.signature.vertex.as_str(), "appdata_base" | "appdata_tan" | "appdata_full")
                 || analyze_other(&[instancing]).is_ok_and(|findings| findings.as_ref().is_some_and(numbers_instances));
-        // The first is the analysis's own, for the question above.
-        sets.remove(0);
         let keywords = sets.iter().flatten().flatten().copied().collect();
 
         let mut survey = diagnostics.report(Survey::new(sets, first.clone(), &analyze_other, options.span))?;
