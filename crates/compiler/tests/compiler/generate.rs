@@ -221,3 +221,16 @@ fn a_surface_shader_with_too_many_keywords_is_refused() {
     let code = format!("#pragma multi_compile{keywords}\n{PLAIN}");
     check_refused(&surface("surf Lambert", &code), 3, "more than 4096 keywords");
 }
+
+#[test]
+fn additive_lights_are_not_instanced_whatever_the_author_declares() {
+    for pragma in ["", "#pragma multi_compile_instancing"] {
+        let (compiler, shader, mut diagnostics) = load(&surface("surf Lambert", &format!("{pragma}\n{PLAIN}")));
+        let passes = compiler.generate(&shader.unwrap().subshaders[0].passes[0], &mut diagnostics).unwrap();
+        let is_instanced = |pass: &Pass| {
+            let program = compiler.program(pass.block().unwrap(), &pass.settings, &mut Diagnostics::default()).unwrap();
+            program.pragmas.keywords().any(|keyword| keyword.as_str() == "INSTANCING_ON")
+        };
+        assert_eq!([&passes[0], &passes[1]].map(is_instanced), [true, false], "{pragma}");
+    }
+}

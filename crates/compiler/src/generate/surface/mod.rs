@@ -53,9 +53,9 @@ impl Compiler {
         block: CodeBlock,
         diagnostics: &mut Diagnostics,
     ) -> Option<Vec<Pass>> {
-        let (program, options) = self.analysis_program(pass, block, diagnostics)?;
+        let (program, options, pragmas) = self.analysis_program(pass, block, diagnostics)?;
         let (origin, authored) = (options.span, authored_blocks(pass, block));
-        let surface = self.study(&program, options, block.language, diagnostics)?;
+        let surface = self.study(&program, options, pragmas.keywords().collect(), diagnostics)?;
         diagnostics.report(surface.drafts().iter().map(|draft| self.adopt(draft, pass, &authored, origin)).collect())
     }
 
@@ -64,12 +64,13 @@ impl Compiler {
         Some(self.analysis_program(pass, block, &mut Diagnostics::default())?.0)
     }
 
+    /// Also gives the author's own pragmas. The program's have one more keyword set, which may hide one of those.
     fn analysis_program(
         &self,
         pass: &Pass,
         block: CodeBlock,
         diagnostics: &mut Diagnostics,
-    ) -> Option<(Program, Options)> {
+    ) -> Option<(Program, Options, Pragmas)> {
         let pragmas = self.program(block, &pass.settings, diagnostics)?.pragmas;
         let Some(origin) = pragmas.surface else {
             let error = Diagnostic::error(Code::InvalidPragma, pass.span, "this program has no `#pragma surface`");
@@ -81,14 +82,14 @@ impl Compiler {
         let draft = analysis_draft(&options, &pragmas, block.language);
         let analysis = diagnostics.report(self.adopt(&draft, pass, &authored_blocks(pass, block), origin))?;
         let PassKind::Program(tail) = analysis.kind else { return None };
-        Some((self.program(tail, &analysis.settings, diagnostics)?, options))
+        Some((self.program(tail, &analysis.settings, diagnostics)?, options, pragmas))
     }
 
     fn study(
         &self,
         program: &Program,
         options: Options,
-        language: Language,
+        keywords: Vec<Symbol>,
         diagnostics: &mut Diagnostics,
     ) -> Option<Surface> {
         let compile = |keywords: &[Symbol], diagnostics: &mut Diagnostics| {
@@ -120,7 +121,6 @@ impl Compiler {
         let has_instance_id =
             matches!(first.signature.vertex.as_str(), "appdata_base" | "appdata_tan" | "appdata_full")
                 || analyze_other(&[instancing]).is_ok_and(|findings| findings.as_ref().is_some_and(numbers_instances));
-        let keywords = sets.iter().flatten().flatten().copied().collect();
 
         let mut survey = diagnostics.report(Survey::new(sets, first.clone(), &analyze_other, options.span))?;
         let mut conditions = Text::default();
@@ -135,7 +135,7 @@ impl Compiler {
         });
         Some(Surface {
             options,
-            language,
+            language: program.block().language,
             signature: first.signature.clone(),
             members: members.collect(),
             writes_normal,
