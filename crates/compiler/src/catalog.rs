@@ -9,7 +9,7 @@ use shadelab_shaderlab::{Shader, Text};
 use shadelab_source::{Code, Diagnostic, Diagnostics, SourceMap, Span, extension, identity, normalize};
 
 use crate::Compiler;
-use crate::project::{ByPath, MAX_PROJECT_ENTRIES};
+use crate::project::{ByPath, Search};
 
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 static BUILT_IN: LazyLock<Index> = LazyLock::new(Index::built_in);
@@ -18,14 +18,13 @@ static BUILT_IN: LazyLock<Index> = LazyLock::new(Index::built_in);
 const BUILT_IN_FOLDER: &str = "<built-in>/shaders";
 /// Where Unity 5 moved the shaders that had short names, such as `Diffuse`.
 const LEGACY_PREFIX: &str = "Legacy Shaders/";
-/// How many files and folders are looked at under a shader that is in no project.
-const MAX_FOLDER_ENTRIES: usize = 10_000;
 /// How much of a file is read to find its name, in turn. Nearly all have it in the first lines.
 const HEAD_SIZES: [usize; 3] = [1 << 10, 16 << 10, 4 << 20];
 
 #[derive(Default)]
 pub(crate) struct Catalog {
-    indices: Arc<ByPath<Index>>,
+    /// For each [`Search`].
+    indices: Arc<[ByPath<Index>; 2]>,
     parsed: ByPath<Parsed>,
     built_in: Arc<ByPath<Parsed>>,
 }
@@ -97,23 +96,23 @@ impl Compiler {
     /// The built-in shaders always get each other, whatever the project has under their names.
     fn near_indices(&self, from: &Path) -> impl Iterator<Item = &Index> {
         let authored = Some(from).filter(|from| !from.starts_with(BUILT_IN_FOLDER));
-        let project = authored.and_then(|from| self.project(from)).map(|root| (root, MAX_PROJECT_ENTRIES));
-        let folder = authored.and_then(Path::parent).map(|folder| (folder.to_owned(), MAX_FOLDER_ENTRIES));
-        let own = project.into_iter().chain(folder).map(|(root, budget)| self.index(&root, budget));
+        let project = authored.and_then(|from| self.project(from)).map(|root| (root, Search::Thorough));
+        let folder = authored.and_then(Path::parent).map(|folder| (folder.to_owned(), Search::Brief));
+        let own = project.into_iter().chain(folder).map(|(root, search)| self.index(&root, search));
         own.chain(std::iter::once_with(|| &*BUILT_IN))
     }
 
     /// A repository can be large, and is looked through only for a name that is nowhere nearer.
     fn far_indices(&self, from: &Path) -> impl Iterator<Item = &Index> {
         let trees = (!from.starts_with(BUILT_IN_FOLDER)).then(|| self.trees(from)).into_iter().flatten();
-        trees.chain(self.package_folders(from)).map(|root| self.index(&root, MAX_PROJECT_ENTRIES))
+        trees.chain(self.package_folders(from)).map(|root| self.index(&root, Search::Thorough))
     }
 
-    fn index(&self, root: &Path, budget: usize) -> &Index {
+    fn index(&self, root: &Path, search: Search) -> &Index {
         let root = normalize(root);
-        self.catalog.indices.get(&root, || {
+        self.catalog.indices[search as usize].get(&root, || {
             let mut index = Index::default();
-            for path in self.crawl(&root, budget).iter().filter(|path| is_shader(path)) {
+            for path in self.crawl(&root, search).iter().filter(|path| is_shader(path)) {
                 index.add(path, |size| self.files.read_start(path, size).ok());
             }
             index

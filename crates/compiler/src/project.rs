@@ -15,8 +15,21 @@ const GENERATED_FOLDERS: [&str; 5] = ["Library", "Temp", "Logs", "obj", "node_mo
 /// The endings of most of a project's files. Nobody names a folder so, and asking the disk about each takes long.
 const BULK_FILES: [&str; 14] =
     ["png", "jpg", "tga", "tif", "psd", "exr", "mat", "prefab", "asset", "anim", "fbx", "cs", "wav", "ogg"];
-/// How many files and folders are looked at, shallowest first. A folder that is no project may be a whole disk.
-pub(crate) const MAX_PROJECT_ENTRIES: usize = 250_000;
+
+/// How far a tree is gone through. What is found in one way is never the answer for the other.
+#[derive(Clone, Copy)]
+pub(crate) enum Search {
+    /// For a shader's own folder, which may be a whole disk.
+    Brief,
+    Thorough,
+}
+
+impl Search {
+    /// How many files and folders are looked at, shallowest first.
+    fn budget(self) -> usize {
+        [10_000, 250_000][self as usize]
+    }
+}
 
 /// Something found out once for each path. Threads that ask for the same one wait for the first.
 pub(crate) struct ByPath<T>(FrozenMap<PathBuf, Box<OnceLock<T>>>);
@@ -36,7 +49,8 @@ impl<T> ByPath<T> {
 #[derive(Default)]
 pub(crate) struct Projects {
     listings: ByPath<Vec<String>>,
-    files: ByPath<Vec<PathBuf>>,
+    /// For each [`Search`].
+    files: [ByPath<Vec<PathBuf>>; 2],
     pub installed: ByPath<Vec<Package>>,
     pub in_tree: ByPath<Vec<Package>>,
 }
@@ -90,13 +104,13 @@ impl Compiler {
 
     /// The files under `root` that Unity would import, shallowest first.
     pub fn files_in(&self, root: &Path) -> &[PathBuf] {
-        self.crawl(root, MAX_PROJECT_ENTRIES)
+        self.crawl(root, Search::Thorough)
     }
 
-    /// Those among the first `budget` entries. A tree is gone through only once.
-    pub(crate) fn crawl(&self, root: &Path, mut budget: usize) -> &[PathBuf] {
-        let root = normalize(root);
-        self.projects.files.get(&root, || {
+    /// Those that a search comes to. A tree is gone through only once for each.
+    pub(crate) fn crawl(&self, root: &Path, search: Search) -> &[PathBuf] {
+        let (root, mut budget) = (normalize(root), search.budget());
+        self.projects.files[search as usize].get(&root, || {
             let (mut found, mut waiting) = (Vec::new(), VecDeque::from([root.clone()]));
             while let Some(path) = waiting.pop_front() {
                 let is_bulk = path.extension().is_some_and(|own| BULK_FILES.iter().any(|bulk| own == *bulk));

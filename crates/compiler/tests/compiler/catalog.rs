@@ -179,3 +179,11 @@ fn passes_that_double_at_every_step_are_refused() {
     let files: Vec<_> = paths.iter().enumerate().map(|(step, path)| (path.as_str(), text(step))).collect();
     assert_eq!(selected(&files, None), "limit-exceeded");
 }
+
+#[test]
+fn a_brief_look_under_a_folder_does_not_stand_for_the_search_of_its_repository() {
+    let pictures: Vec<_> = (0..10_000).map(|number| format!("repo/{number}.png")).collect();
+    let mut files: Vec<_> = pictures.iter().map(|path| (path.as_str(), String::new())).collect();
+    files.extend([("repo/.git/HEAD", String::new()), ("repo/deep/b.shader", shader("B", ""))]);
+    assert_eq!(found_at(&compiler(&files), "B", "repo/a.shader").as_deref(), Some("repo/deep/b.shader"));
+}
