@@ -106,15 +106,12 @@ fn buffers(purpose: Purpose, pass: &RenderPass) -> Vec<(Buffer, &'static str)> {
 
 /// Gives the colour of a texel, by its place.
 type Colors = Box<dyn Fn(usize) -> [u8; 3]>;
+/// Values, with the colours that show them.
+type Legend = Vec<(f32, [u8; 3])>;
 
 impl Debugger<'_, '_> {
     /// A buffer's size, colours and legend.
-    fn colors(
-        &mut self,
-        pass: &RenderPass,
-        buffer: Buffer,
-        is_linear: bool,
-    ) -> ([u32; 2], Colors, Vec<(f32, [u8; 3])>) {
+    fn colors(&mut self, pass: &RenderPass, buffer: Buffer, is_linear: bool) -> ([u32; 2], Colors, Legend) {
         let byte = |level: f32| (level * 255.0).round() as u8;
         let surface = match buffer {
             Buffer::Color(index) | Buffer::Alpha(index) => pass.colors[index].surface,
