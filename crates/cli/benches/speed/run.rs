@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -97,7 +97,11 @@ impl Run {
             command.envs(cache.iter().map(|folder| ("MESA_SHADER_CACHE_DIR", OsString::from(folder))));
         }
         let start = Instant::now();
-        let output = command.stderr(Stdio::null()).output().expect("this program can be started");
+        let output = command.output().expect("this program can be started");
+        if let (Device::Peer { driver, .. }, true) = (&self.device, output.stdout.is_empty()) {
+            let reason = String::from_utf8_lossy(&output.stderr);
+            eprintln!("{} did not draw {}: {}", driver.display(), self.input.display(), reason.trim());
+        }
         Some(Figures { whole: start.elapsed().as_secs_f64() * 1000.0, ..serde_json::from_slice(&output.stdout).ok()? })
     }
 
@@ -110,7 +114,7 @@ impl Run {
         let mut diagnostics = Diagnostics::default();
         match self.draw(&mut diagnostics) {
             Some(figures) => println!("{}", serde_json::to_string(&figures).expect("figures are numbers")),
-            None => eprintln!("{diagnostics:#?}"),
+            None => diagnostics.iter().for_each(|diagnostic| eprintln!("{}", diagnostic.message)),
         }
     }
 

@@ -58,8 +58,8 @@ fn run_steps<S: Simd>(simd: S, job: &Job, frame: &mut [Lanes], count: usize, ste
                     target.at(vector).set(source.at(vector).get());
                 }
             }
-            Step::Lookup { table, target, index } => {
-                let table = &job.tables[table];
+            Step::Lookup { ref table, target, index, .. } => {
+                let table = &job.words[job.kernel.broadcast.len()..][table.clone()];
                 for vector in 0..count {
                     let index = frame[index.at(vector)].words(simd).min(table.len() as u32 - 1);
                     // A loop's counter is the same in every lane.

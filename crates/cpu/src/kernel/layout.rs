@@ -1,5 +1,7 @@
 //! Turns a program into steps, and gives each value a place in the frame that it shares with others in turn.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use shadelab_ir::TextureAccess;
 use shadelab_ir::scalar::{self, Op, Program, Rate, Value};
@@ -19,6 +21,7 @@ pub fn lay_out(program: &Program, resources: &dyn Resources, width: usize) -> Ke
         numbers: program.values.len(),
         readers: FxHashMap::default(),
         planned: Vec::new(),
+        is_alike: Vec::new(),
     };
     for (value, instruction) in program.values.iter() {
         match instruction.op {
@@ -43,11 +46,13 @@ struct Lowering<'a> {
     program: &'a Program,
     kernel: Kernel,
     broadcast: FxHashMap<Value, u32>,
-    tables: FxHashMap<&'a [Value], usize>,
+    tables: FxHashMap<&'a [Value], Range<usize>>,
     numbers: usize,
     /// How many textures are read at each place, and the places of such reads since the last branch.
     readers: FxHashMap<Place<'a>, usize>,
     planned: Vec<Place<'a>>,
+    /// Of each value, once a lookup has asked.
+    is_alike: Vec<bool>,
 }
 
 /// How and where a texture is read.
@@ -127,11 +132,21 @@ impl<'a> Lowering<'a> {
                 Step::Primitive { op, target, operands }
             }
             Op::Lookup => {
-                let table = *self.tables.entry(&sources[1..]).or_insert_with(|| {
-                    self.kernel.tables.push(sources[1..].to_vec());
-                    self.kernel.tables.len() - 1
+                let table = self.tables.entry(&sources[1..]).or_insert_with(|| {
+                    let first = self.kernel.tables.len();
+                    self.kernel.tables.extend(sources[1..].iter().chain(&[Program::ZERO]));
+                    first..self.kernel.tables.len()
                 });
-                Step::Lookup { table, target, index: self.operand(sources[0]) }
+                let table = table.clone();
+                if self.is_alike.is_empty() {
+                    self.is_alike = alike_in_all_lanes(program);
+                }
+                Step::Lookup {
+                    table,
+                    target,
+                    index: self.operand(sources[0]),
+                    is_alike: self.is_alike[sources[0].index()],
+                }
             }
             Op::Texture(read) => {
                 texture_steps.insert(value, self.kernel.steps.len());
@@ -192,6 +207,22 @@ impl<'a> Lowering<'a> {
         }
         self.kernel.steps.extend(copies);
     }
+}
+
+/// Which values cannot differ between lanes, as a loop's counter and what is made of it cannot.
+fn alike_in_all_lanes(program: &Program) -> Vec<bool> {
+    let may_be = |op| !matches!(op, Op::Input(_) | Op::Live | Op::Texture(_));
+    let mut is_alike: Vec<_> = program.values.iter().map(|(_, instruction)| may_be(instruction.op)).collect();
+    let mut users = vec![Vec::new(); is_alike.len()];
+    for (value, instruction) in program.values.iter() {
+        let varying = instruction.operands.iter().filter(|&&operand| program.rate(operand) == Rate::Varying);
+        varying.for_each(|operand| users[operand.index()].push(value.index()));
+    }
+    let mut pending: Vec<_> = (0..is_alike.len()).filter(|&value| !is_alike[value]).collect();
+    while let Some(value) = pending.pop() {
+        pending.extend(users[value].iter().filter(|&&user| std::mem::replace(&mut is_alike[user], false)));
+    }
+    is_alike
 }
 
 impl Step {

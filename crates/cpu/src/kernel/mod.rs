@@ -10,6 +10,8 @@ mod layout;
 mod schedule;
 mod trace;
 
+use std::ops::Range;
+
 use fearless_simd::Level;
 use shadelab_device::Sampler;
 use shadelab_ir::TextureAccess;
@@ -20,7 +22,7 @@ use self::trace::{Audience, TraceStep};
 use crate::simd::{LANES, Lanes, QUAD, QUADS, Simd, with_simd};
 use crate::texture::{Plan, SampledTexture};
 
-/// The most vectors in a batch. The interpreter takes this many, to spread the cost of decoding a step.
+/// The most vectors in a batch. So many spread the cost of decoding a step, and of calling a sampler.
 pub const MAX_WIDTH: usize = 8;
 
 /// A frame ends with room for the plans of this many texture reads. The first is for reads that share nothing.
@@ -80,9 +82,12 @@ enum Step {
         source: Operand,
     },
     Lookup {
-        table: usize,
+        /// Among [`Kernel::tables`].
+        table: Range<usize>,
         target: Operand,
         index: Operand,
+        /// Whether the index is sure to be the same in all lanes.
+        is_alike: bool,
     },
     Texture(Box<TextureStep>),
     Trace(Box<TraceStep>),
@@ -132,7 +137,8 @@ pub struct Kernel {
     steps: Vec<Step>,
     /// The values at the start of the frame.
     broadcast: Vec<Value>,
-    tables: Vec<Vec<Value>>,
+    /// One after another. Each has a zero after its elements.
+    tables: Vec<Value>,
     frame_length: usize,
     /// Its program, if that traces.
     traced: Option<Program>,
@@ -145,7 +151,7 @@ impl Kernel {
     pub fn new(program: &Program, resources: &dyn Resources, level: Level, jit: bool) -> Self {
         #[cfg(target_arch = "x86_64")]
         if let Some(instructions) = jit::Instructions::best(level).filter(|_| jit) {
-            let kernel = layout::lay_out(program, resources, instructions.width());
+            let kernel = layout::lay_out(program, resources, instructions.batch_width(program));
             if let Some(code) = jit::Code::new(&kernel, instructions) {
                 return Self { code: Some(code), ..kernel };
             }
@@ -169,9 +175,8 @@ pub fn jit_works(_level: Level) -> bool {
 pub struct Job<'a> {
     pub kernel: std::sync::Arc<Kernel>,
     pub level: Level,
-    broadcast: Vec<u32>,
-    /// Each has a zero after its elements.
-    tables: Vec<Vec<u32>>,
+    /// Those that are broadcast, and then the tables.
+    words: Vec<u32>,
     textures: Vec<&'a SampledTexture>,
     samplers: &'a [Sampler],
     audience: Option<Audience<'a>>,
@@ -186,17 +191,8 @@ impl<'a> Job<'a> {
         textures: Vec<&'a SampledTexture>,
         samplers: &'a [Sampler],
     ) -> Self {
-        let word = |value: &Value| values[value.index()];
-        let tables = kernel.tables.iter().map(|table| table.iter().map(word).chain([0]).collect()).collect();
-        Self {
-            broadcast: kernel.broadcast.iter().map(word).collect(),
-            tables,
-            kernel,
-            level,
-            textures,
-            samplers,
-            audience: None,
-        }
+        let words = kernel.broadcast.iter().chain(&kernel.tables).map(|value| values[value.index()]).collect();
+        Self { words, kernel, level, textures, samplers, audience: None }
     }
 
     /// Readies a frame for any number of batches.
@@ -204,7 +200,7 @@ impl<'a> Job<'a> {
         // The plans are also padding for the interpreter, which looks at `MAX_WIDTH` vectors from any operand on.
         frame.resize(frame.len().max(self.kernel.frame_length + PLANS * PLAN_LENGTH), Lanes::default());
         with_simd!(self.level, _simd => {
-            for (lanes, &word) in frame.iter_mut().zip(&self.broadcast) {
+            for (lanes, &word) in frame.iter_mut().zip(&self.words[..self.kernel.broadcast.len()]) {
                 *lanes = Lanes::splat(word);
             }
         });
@@ -234,10 +230,12 @@ impl<'a> Job<'a> {
         }
     }
 
+    #[inline(always)]
     fn read(&self, step: &TextureStep, frame: &mut [Lanes], count: usize) {
         let sampler = self.samplers.get(step.sampler).copied().unwrap_or_default();
         let (frame, plans) = frame.split_at_mut(self.kernel.frame_length);
-        let plan: &mut Plan = &mut bytemuck::cast_slice_mut(&mut plans[..PLANS * PLAN_LENGTH])[step.plan];
+        let plan: &mut Plan =
+            bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(&mut plans[step.plan * PLAN_LENGTH..][..PLAN_LENGTH]));
         if !step.follows {
             plan.forget();
         }

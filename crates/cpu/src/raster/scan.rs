@@ -120,56 +120,49 @@ impl<S: Simd, const PLAIN: bool> Scanner<'_, S, PLAIN> {
         let (tests, test, plane) = (prepared.tests, &prepared.depth_stencil, planes.depth);
         let (Buffers { pixels, scan, .. }, mut count) = (&mut *self.buffers, 0);
         let (depths, stencils) = (&mut pixels.depth[..], &mut pixels.stencil[..]);
-        // The usual tests get loops without the others' branches.
-        macro_rules! plain {
-            (|$block:ident, $covered:ident| $passed:expr) => {{
+        macro_rules! walk {
+            ($positions:expr, $samples:expr, |$at:ident, $covered:ident, $depth:ident| $passed:expr) => {
                 edges.walk(
                     simd,
                     #[inline(always)]
-                    |$block, values| {
-                        let $covered = edges.covered($block, values, [0; 3]);
-                        let lanes = $passed.to_bitmask() as u16;
-                        scan.fragments[count % BLOCKS] = Fragment { block: $block as u16, lanes };
+                    |block, values| {
+                        let (positions, mut lanes, mut coverage) = ($positions, 0, Coverage::default());
+                        for sample in $samples {
+                            let shift = if positions.len() > 1 { scan.shifts[sample] } else { [0; 3] };
+                            let ($at, $covered) = (sample * BLOCKS + block, edges.covered(block, values, shift));
+                            let $depth = plane.at(simd, block, positions[sample]);
+                            coverage[sample] = $passed.to_bitmask() as u16;
+                            lanes |= coverage[sample];
+                        }
+                        // Always written and not always counted, which spares a branch that cannot be predicted.
+                        scan.fragments[count % BLOCKS] = Fragment { block: block as u16, lanes };
+                        if !PLAIN {
+                            scan.coverage[count % BLOCKS] = coverage;
+                        }
                         count += usize::from(lanes != 0);
                     },
-                );
-                return count;
-            }};
+                )
+            };
         }
-        if PLAIN && tests == Tests::Early && test.is_plain() {
-            plain!(|block, covered| test.run_plain(covered, plane.at(simd, block, [0; 2]), &mut depths[block]))
+        // The usual tests get loops without the others' branches.
+        let is_plain = tests == Tests::Early && test.is_plain();
+        if PLAIN && is_plain {
+            walk!(positions, 0..1, |at, covered, depth| test.run_plain(covered, depth, &mut depths[at]));
+        } else if const { !PLAIN && !is_baseline::<S>() } && is_plain && samples == (0..4) {
+            walk!(super::coverage::positions(4), 0..4, |at, covered, depth| test.run_plain(
+                covered,
+                depth,
+                &mut depths[at]
+            ));
         } else if PLAIN && let Some([mask, value]) = test.only_equal_stencil().filter(|_| tests == Tests::Early) {
-            plain!(|block, covered| covered & (stencils[block].words(simd) & mask).simd_eq(value))
+            walk!(positions, 0..1, |at, covered, _depth| covered & (stencils[at].words(simd) & mask).simd_eq(value));
+        } else {
+            walk!(positions, if PLAIN { 0..1 } else { samples.clone() }, |at, covered, depth| match tests {
+                Tests::Early => test.run(covered, depth, triangle.is_front, &mut depths[at], &mut stencils[at])[1],
+                Tests::LateWithPreview => covered & passes(simd, test.compare, depth, depths[at].floats(simd)),
+                Tests::Late => covered,
+            });
         }
-        edges.walk(
-            simd,
-            #[inline(always)]
-            |block, values| {
-                let mut lanes = 0;
-                if !PLAIN {
-                    scan.coverage[count % BLOCKS] = Coverage::default();
-                }
-                for sample in if PLAIN { 0..1 } else { samples.clone() } {
-                    let shift = if positions.len() > 1 { scan.shifts[sample] } else { [0; 3] };
-                    let (covered, at) = (edges.covered(block, values, shift), sample * BLOCKS + block);
-                    let depth = plane.at(simd, block, positions[sample]);
-                    let passed = match tests {
-                        Tests::Early => {
-                            test.run(covered, depth, triangle.is_front, &mut depths[at], &mut stencils[at])[1]
-                        }
-                        Tests::LateWithPreview => covered & passes(simd, test.compare, depth, depths[at].floats(simd)),
-                        Tests::Late => covered,
-                    };
-                    lanes |= passed.to_bitmask() as u16;
-                    if !PLAIN {
-                        scan.coverage[count % BLOCKS][sample] = passed.to_bitmask() as u16;
-                    }
-                }
-                // Always written and not always counted, which spares a branch that cannot be predicted.
-                scan.fragments[count % BLOCKS] = Fragment { block: block as u16, lanes };
-                count += usize::from(lanes != 0);
-            },
-        );
         count
     }
 

@@ -96,6 +96,24 @@ pub fn from_half<S: Simd>(bits: U<S>) -> F<S> {
     }
 }
 
+/// The first or the second sixteen of the half-precision floats that fill some lanes.
+#[inline(always)]
+pub fn widen_halves<S: Simd>(simd: S, lanes: &Lanes, part: usize) -> F<S> {
+    let halves: [u16; LANES] = bytemuck::cast_ref::<_, [_; 2]>(lanes)[part];
+    match const { native_lanes::<S>() } {
+        // SAFETY: the token proves AVX-512.
+        #[cfg(target_arch = "x86_64")]
+        16 => Lanes::from(unsafe { _mm512_castps_si512(_mm512_cvtph_ps(cast(halves))) }).floats(simd),
+        #[cfg(target_arch = "x86_64")]
+        8 => {
+            let [a, b] = cast(halves);
+            // SAFETY: the token proves x86-64-v3, which has F16C.
+            F::load_array(simd, cast(unsafe { [_mm256_cvtph_ps(a), _mm256_cvtph_ps(b)] }))
+        }
+        _ => from_half_by_bits(U::load_array(simd, halves.map(u32::from))),
+    }
+}
+
 fn from_half_by_bits<S: Simd>(bits: U<S>) -> F<S> {
     let size: I<S> = (bits & 0x7fff).bitcast();
     let normal = size.simd_lt(0x7c00).select((size << 13) + (112 << 23), (size << 13) + (224 << 23));

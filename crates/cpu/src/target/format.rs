@@ -20,7 +20,7 @@ enum Encoding {
     Float,
     Half,
     Srgb,
-    /// From 0 to 1 in this many steps.
+    /// From 0 to 1 in 3, 255 or 1023 steps.
     Steps(u16),
     /// The format lacks it, and it reads as this.
     Absent(f32),
@@ -125,7 +125,13 @@ fn to_steps<S: Simd>(unit: F<S>, steps: u16) -> I<S> {
 
 #[inline(always)]
 fn from_steps<S: Simd>(count: I<S>, steps: u16) -> F<S> {
-    count.to_float::<F<S>>() * (1.0 / f32::from(steps))
+    // Spelt out, so that nothing is divided where `steps` is no constant.
+    let step = match steps {
+        255 => 1.0 / 255.0,
+        1023 => 1.0 / 1023.0,
+        _ => 1.0 / 3.0,
+    };
+    count.to_float::<F<S>>() * step
 }
 
 /// The one thing that executors may disagree on is which NaN.

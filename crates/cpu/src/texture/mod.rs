@@ -38,6 +38,8 @@ pub struct SampledTexture {
     /// Words from one row to the next.
     pitch: usize,
     levels: LevelTable,
+    /// Two with the same number have each texel at the same place.
+    layout: u64,
     /// The colour of a texture that is one texel, as the defaults of most slots are.
     only_color: Option<[f32; 4]>,
 }
@@ -69,21 +71,38 @@ impl SampledTexture {
                 false => f32::from(bytemuck::cast_slice::<_, u16>(words)[channel]) * (1.0 / FIXED_ONE),
             })
         });
-        Self { is_float, format: None, memory: Arc::new(memory), pitch, levels: LevelTable::new(&table), only_color }
+        Self {
+            is_float,
+            format: None,
+            memory: Arc::new(memory),
+            pitch,
+            layout: layout(&table, texel_words),
+            levels: LevelTable::new(&table),
+            only_color,
+        }
     }
 
     pub fn in_place(plane: &Plane, layers: u32) -> Self {
         let pitch = plane.size[0] as usize * plane.layout.lines();
+        let table = [(plane.size, 0, layers)];
         let (format, memory) = (Some(plane.layout.format), plane.memory.clone());
         Self {
             is_float: true,
             format,
             memory,
             pitch,
-            levels: LevelTable::new(&[(plane.size, 0, layers)]),
+            layout: layout(&table, 8 + plane.layout.lines()),
+            levels: LevelTable::new(&table),
             only_color: None,
         }
     }
+}
+
+/// `storage` is under 16, and tells the ways of storing a texel apart.
+fn layout(levels: &[([u32; 2], u32, u32)], storage: usize) -> u64 {
+    let ([width, height], _, layers) = levels[0];
+    let fields = [(width, 15), (height, 15), (layers, 12), (levels.len() as u32, 4), (storage as u32, 4)];
+    fields.into_iter().fold(0, |all, (field, bits)| all << bits | u64::from(field))
 }
 
 fn fill_level(kind: TextureKind, layers: &[Image], row_texels: usize, words: &mut [u32]) {

@@ -20,8 +20,11 @@ use crate::simd::*;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Plan {
-    /// All that it depends on but for the read's operands. Zeros if it is of no use.
-    pub(super) key: [u32; 8],
+    /// All that it depends on but for the read's operands. Zero if it is of no use.
+    pub(super) key: u64,
+    /// For a read of a target, 1 if any texel but the upper left ones has weight.
+    pub(super) blends: u32,
+    padding: [u32; 5],
     /// How many mip levels each vector has to fetch.
     pub(super) fetches: [u32; MAX_WIDTH],
     pub(super) vectors: [VectorPlan; MAX_WIDTH],
@@ -38,12 +41,19 @@ pub struct VectorPlan {
 
 impl Plan {
     pub fn forget(&mut self) {
-        self.key = [0; 8];
+        self.key = 0;
     }
 }
 
 impl SampledTexture {
+    /// For [`Plan::key`].
+    #[inline(always)]
+    pub(super) fn key(&self, sampler: Sampler) -> u64 {
+        self.layout << 8 | (sampler.filter as u64) << 4 | (sampler.wrap[0] as u64) << 2 | sampler.wrap[1] as u64
+    }
+
     /// `None` if it is not a read of this kind.
+    #[inline(always)]
     pub(super) fn read_staged(
         &self,
         instructions: Instructions,
@@ -59,18 +69,7 @@ impl SampledTexture {
         else {
             return None;
         };
-        let ([width, height], [across, down, _]) = (self.levels.size, sampler.wrap);
-        let (layers, levels) = (self.levels.layers.to_bits(), self.levels.count as u32);
-        let key = [
-            width.to_bits(),
-            height.to_bits(),
-            layers,
-            levels,
-            self.is_float.into(),
-            sampler.filter as u32,
-            across as u32,
-            down as u32,
-        ];
+        let key = self.key(sampler);
         // With constants for arguments, each gets loops without the other cases' branches.
         macro_rules! stage {
             ($access:expr, $is_float:expr, $sampler:expr, $stage:ident) => {

@@ -89,3 +89,13 @@ fn a_discarded_pixel_leaves_its_loop() {
     let body = "for (int k = 0; true; k++) { if (i.pos.x > 1) discard; else if (k == 3) return k; } return 9;";
     assert_eq!(reds(&Setup::new([2, 1], "", body).draw()), [3.0, 0.0]);
 }
+
+#[test]
+fn a_loop_indexes_a_uniform_array_by_its_counter_and_by_its_pixel() {
+    let body = "float2 sums = 0;
+        [loop] for (int k = -1; k < 6; k++) sums += float2(u[k], u[k + (int)i.pos.x]) * (k + 2);
+        return sums.xyxy;";
+    let setup = Setup { uniform: vec![1.0, 10.0, 100.0, 1000.0], ..Setup::new([2, 1], "float u[4];", body) };
+    // Out of range an element is zero.
+    assert_eq!(setup.draw(), [[5432.0; 4], [5432.0, 4321.0, 5432.0, 4321.0]]);
+}

@@ -7,7 +7,7 @@ use super::{Flatten, Flattener, Mode};
 use crate::scalar::{Builder, Value};
 use crate::{ExprId, ExprKind, Intrinsic, Loop, Statement, Storage, VariableId};
 
-/// What a loop may cost once unrolled, in primitives. Much more would overflow the instruction cache.
+/// How many steps a loop may have once unrolled. Much more would overflow the instruction cache.
 const UNROLL_BUDGET: usize = 400;
 /// The same for a loop marked `[unroll]`.
 const MARKED_UNROLL_BUDGET: usize = 1600;
@@ -83,7 +83,7 @@ impl Flattener<'_> {
                 if goes_on != Builder::TRUE {
                     return Ok(goes_on == Builder::ZERO);
                 }
-                if this.builder.cost_since(mark) > budget {
+                if this.builder.steps_since(mark) > budget {
                     break;
                 }
                 this.pass(repeated)?;

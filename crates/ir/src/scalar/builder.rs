@@ -184,8 +184,13 @@ impl Builder {
     }
 
     /// About how many primitives' time the steps since `mark` take.
-    pub fn cost_since(&self, mark: Mark) -> usize {
+    fn cost_since(&self, mark: Mark) -> usize {
         self.cost - mark.cost
+    }
+
+    /// About how much code they are.
+    pub fn steps_since(&self, mark: Mark) -> usize {
+        self.program.body.len() - mark.step
     }
 
     fn forget_since(&mut self, mark: Mark) {

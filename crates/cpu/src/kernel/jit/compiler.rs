@@ -1,6 +1,8 @@
 //! From steps to instructions, in one pass that gives values registers as it goes.
 
-use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
+use std::ops::Range;
+
+use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, dynasm};
 use shadelab_ir::scalar::Primitive;
 
 use super::encode::{Assembler, Instructions, Opcode, Place};
@@ -19,6 +21,9 @@ pub fn compile(kernel: &Kernel, instructions: Instructions) -> Option<Vec<u8>> {
         instructions,
         steps: &kernel.steps,
         at: 0,
+        has_rounds: kernel.width > instructions.width(),
+        round: None,
+        tables: kernel.broadcast.len(),
         base: ((kernel.broadcast.len() + BIAS) * size_of::<Lanes>()) as i32,
         cached: vec![None; instructions.registers() / PARTS],
     };
@@ -71,6 +76,12 @@ struct Compiler<'a> {
     at: usize,
     /// How many bytes into the frame `rbx` points.
     base: i32,
+    /// Whether the batch is wider than the registers, so that the code between two branches or calls runs several times.
+    has_rounds: bool,
+    /// The start of such code, while it is open.
+    round: Option<DynamicLabel>,
+    /// The first word of the tables.
+    tables: usize,
     cached: Vec<Option<Cached>>,
 }
 
@@ -80,17 +91,22 @@ impl Compiler<'_> {
         // The place just after each step that is jumped to.
         let after: Vec<_> = self.steps.iter().map(|_| self.asm.new_dynamic_label()).collect();
         let (base, words) = (self.base, (BIAS * size_of::<u32>()) as i32);
-        // The fifth push aligns the stack.
-        dynasm!(self.asm; .arch x64; push rbx; push rbp; push r12; push r13; push rax);
-        dynasm!(self.asm; .arch x64; lea rbx, [rdi + base]; lea rbp, [rdx + words]; mov r12, rsi; mov r13, QWORD FUEL);
+        // The seventh push aligns the stack.
+        dynasm!(self.asm; .arch x64; push rbx; push rbp; push r12; push r13; push r14; push r15; push rax);
+        dynasm!(self.asm; .arch x64; lea rbx, [rdi + base]; mov r12, rsi; mov r13, QWORD FUEL; mov r14, rcx; mov r15, rdx);
+        match self.instructions {
+            Instructions::Avx2 => dynasm!(self.asm; .arch x64; mov rbp, rdi),
+            Instructions::Avx512 => dynasm!(self.asm; .arch x64; lea rbp, [rdx + words]),
+        }
         for (at, step) in self.steps.iter().enumerate() {
             self.at = at;
             match *step {
+                Step::Lookup { ref table, target, index, is_alike: true } => self.look_up(table, target, index),
                 Step::Primitive { op: Primitive::UDiv | Primitive::URem, .. }
                 | Step::Lookup { .. }
                 | Step::Trace(_)
                 | Step::Texture(_) => {
-                    self.empty_registers();
+                    self.end_round();
                     let callee = interpret_step as *const () as i64;
                     dynasm!(self.asm; .arch x64; vzeroupper; mov rdi, r12; mov esi, at as i32);
                     dynasm!(self.asm; .arch x64; mov rax, QWORD callee; call rax);
@@ -110,7 +126,7 @@ impl Compiler<'_> {
                     dynasm!(self.asm; .arch x64; jz =>after[end]; =>after[at]);
                 }
                 Step::End => {
-                    self.empty_registers();
+                    self.end_round();
                     dynasm!(self.asm; .arch x64; =>after[at]);
                 }
                 Step::Repeat { mask, start, cost, .. } => {
@@ -120,8 +136,25 @@ impl Compiler<'_> {
                 }
             }
         }
+        self.end_round();
+        dynasm!(self.asm; .arch x64; mov rax, -1; =>exit; vzeroupper);
+        dynasm!(self.asm; .arch x64; pop rcx; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx; ret);
+    }
+
+    /// Within a round, `r8` counts those that are left, `r9` keeps `rbx`, and `r10` gathers the test of a mask.
+    fn begin_round(&mut self) {
+        if self.has_rounds && self.round.is_none() {
+            let start = *self.round.insert(self.asm.new_dynamic_label());
+            dynasm!(self.asm; .arch x64; mov r8, r14; mov r9, rbx; xor r10d, r10d; =>start);
+        }
+    }
+
+    fn end_round(&mut self) {
         self.empty_registers();
-        dynasm!(self.asm; .arch x64; mov rax, -1; =>exit; vzeroupper; pop rcx; pop r13; pop r12; pop rbp; pop rbx; ret);
+        if let Some(start) = self.round.take() {
+            let bytes = (PARTS * self.instructions.register_bytes()) as i32;
+            dynasm!(self.asm; .arch x64; add rbx, bytes; dec r8; jnz =>start; mov rbx, r9);
+        }
     }
 
     fn is_avx512(&self) -> bool {
@@ -134,14 +167,18 @@ impl Compiler<'_> {
             Source::Memory(operand) if !operand.varies && self.is_avx512() => {
                 Place::Broadcast((operand.offset as i32 - BIAS as i32) * size_of::<u32>() as i32)
             }
+            Source::Memory(operand) if !operand.varies => {
+                Place::Broadcast((operand.first() * size_of::<Lanes>()) as i32)
+            }
             Source::Memory(operand) => {
-                let within = if operand.varies { part * self.instructions.register_bytes() } else { 0 };
+                let within = part * self.instructions.register_bytes();
                 Place::Frame((operand.first() * size_of::<Lanes>() + within) as i32 - self.base)
             }
         }
     }
 
     fn emit(&mut self, opcode: Opcode, first: u8, second: u8, last: Place) {
+        self.begin_round();
         self.instructions.emit(&mut self.asm, opcode, first, second, last);
     }
 
@@ -194,7 +231,8 @@ impl Compiler<'_> {
     fn copy_to(&mut self, wide: usize, source: Source, parts: usize) {
         for part in (0..parts).rev() {
             let place = self.place(source, part);
-            let opcode = if matches!(place, Place::Broadcast(_)) { Opcode::BROADCAST } else { Opcode::LOAD };
+            let opcode =
+                if matches!(place, Place::Broadcast(_)) && self.is_avx512() { Opcode::BROADCAST } else { Opcode::LOAD };
             self.emit(opcode, register(wide, part), 0, place);
         }
     }
@@ -248,6 +286,26 @@ impl Compiler<'_> {
         } else {
             self.emit(Opcode::TEST, any, 0, Place::Register(any));
         }
+        if self.has_rounds {
+            dynasm!(self.asm; .arch x64; setnz al; or r10b, al);
+            self.end_round();
+            dynasm!(self.asm; .arch x64; test r10b, r10b);
+        }
+    }
+
+    /// For an index that is the same in all lanes.
+    fn look_up(&mut self, table: &Range<usize>, target: Operand, index: Operand) {
+        let source = self.load(index, &[]);
+        self.release(&[index]);
+        let wide = self.vacate(&[]);
+        // `dynasm` can name only the first sixteen registers, so the index goes by the place of the target.
+        let Place::Frame(spare) = self.place(Source::Memory(target), 0) else { unreachable!("a target varies") };
+        self.emit(Opcode::STORE, source.part(0), 0, Place::Frame(spare));
+        let (last, first) = (table.len() as i32 - 1, (self.tables + table.start) as i32 * 4);
+        dynasm!(self.asm; .arch x64; mov eax, [rbx + spare]; mov ecx, last; cmp eax, ecx; cmova eax, ecx);
+        dynasm!(self.asm; .arch x64; mov eax, [r15 + rax * 4 + first]; mov [rbx + spare], eax);
+        (0..PARTS).for_each(|part| self.emit(Opcode::BROADCAST, register(wide, part), 0, Place::Word(spare)));
+        self.define(wide, target);
     }
 
     fn primitive(&mut self, op: Primitive, target: Operand, operands: [Operand; 3]) {

@@ -18,7 +18,9 @@ pub enum Place {
     Register(u8),
     /// So many bytes from `rbx`.
     Frame(i32),
-    /// One word for all lanes, so many bytes from `rbp`. Only AVX-512 has it.
+    /// One word so many bytes from `rbx`, for an instruction that reads no more.
+    Word(i32),
+    /// The same for all lanes, so many bytes from `rbp`: one word with AVX-512, and a whole vector with AVX2.
     Broadcast(i32),
 }
 
@@ -120,9 +122,11 @@ impl Instructions {
         // AVX-512 counts a short displacement in operands and not in bytes.
         let (number, memory) = match (last, self) {
             (Place::Register(number), _) => (number, None),
-            (Place::Frame(offset), Self::Avx2) => (RBX, Some((offset, 1))),
+            (Place::Frame(offset) | Place::Word(offset), Self::Avx2) => (RBX, Some((offset, 1))),
+            (Place::Word(offset), Self::Avx512) => (RBX, Some((offset, 4))),
             (Place::Frame(offset), Self::Avx512) => (RBX, Some((offset, 64))),
-            (Place::Broadcast(offset), _) => (RBP, Some((offset, 4))),
+            (Place::Broadcast(offset), Self::Avx2) => (RBP, Some((offset, 1))),
+            (Place::Broadcast(offset), Self::Avx512) => (RBP, Some((offset, 4))),
         };
         // The high bits of register numbers are stored inverted.
         let clear = |register: u8, bit: u8, at: u8| (!register >> bit & 1) << at;

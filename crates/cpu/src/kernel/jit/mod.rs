@@ -4,8 +4,10 @@
 //! other, which hides the latency of chains. The registers are therefore a few wide ones, used as a cache of the frame that
 //! is emptied at every branch and call. Steps that are not single instructions call the interpreter.
 //!
-//! `rbx` points into the frame and `rbp` into the words that do not vary. `r12` holds the context of calls and `r13` the
-//! fuel.
+//! A batch may be wider than that, which spreads the cost of calls. The code between two calls then runs in rounds.
+//!
+//! `rbx` points into the frame, `rbp` at the values that do not vary and `r15` at the job's words. `r12` holds the context
+//! of calls, `r13` the fuel and `r14` the number of rounds.
 
 #![allow(unsafe_code, reason = "calling generated code")]
 
@@ -15,9 +17,10 @@ mod encode;
 use dynasmrt::ExecutableBuffer;
 use dynasmrt::mmap::MutableBuffer;
 use fearless_simd::Level;
+use shadelab_ir::scalar::{self, Op, Program};
 
 pub use self::encode::Instructions;
-use super::{Job, Kernel, Step, interpreter};
+use super::{Job, Kernel, MAX_WIDTH, Step, interpreter};
 use crate::simd::Lanes;
 
 const PARTS: usize = 4;
@@ -27,13 +30,23 @@ impl Instructions {
         level.as_avx2().map(|_| if level.as_avx512().is_some() { Self::Avx512 } else { Self::Avx2 })
     }
 
-    /// Vectors in a batch.
+    /// Vectors in a batch of a program. The lanes of a loop all wait for the last, which pays only if there are calls.
+    pub fn batch_width(self, program: &Program) -> usize {
+        let loops = program.body.iter().any(|step| matches!(step, scalar::Step::Loop(..)));
+        let reads = program.values.iter().any(|(_, instruction)| matches!(instruction.op, Op::Texture(_)));
+        if loops && !reads { self.width() } else { MAX_WIDTH }
+    }
+
+    /// Vectors in a round.
     pub fn width(self) -> usize {
         PARTS * self.register_bytes() / size_of::<Lanes>()
     }
 }
 
-pub struct Code(ExecutableBuffer);
+pub struct Code {
+    buffer: ExecutableBuffer,
+    instructions: Instructions,
+}
 
 struct Context<'a> {
     job: &'a Job<'a>,
@@ -48,23 +61,24 @@ impl Code {
         let mut buffer = MutableBuffer::new(bytes.len()).ok()?;
         buffer.set_len(bytes.len());
         buffer.copy_from_slice(&bytes);
-        buffer.make_exec().ok().map(Self)
+        buffer.make_exec().ok().map(|buffer| Self { buffer, instructions })
     }
 
     /// Gives the step at which the fuel ran out, if it did.
     pub fn run(&self, job: &Job, frame: &mut [Lanes], count: usize) -> Option<usize> {
         assert!(
             frame.len() >= job.kernel.frame_length
-                && job.broadcast.len() == job.kernel.broadcast.len()
+                && job.words.len() == job.kernel.broadcast.len() + job.kernel.tables.len()
                 && job.kernel.code.as_ref().is_some_and(|own| std::ptr::eq(own, self))
         );
+        let rounds = count.clamp(1, job.kernel.width).div_ceil(self.instructions.width());
         let context = Context { job, frame, count };
         // SAFETY: the buffer starts with a function of this signature, made only for instructions that were detected. It
         // touches nothing but the operands of this job's kernel, which the assertion puts inside the frame and the words.
         let stopped_at = unsafe {
-            let function: extern "sysv64" fn(*mut Lanes, &Context, *const u32) -> i64 =
-                std::mem::transmute(self.0.as_ptr());
-            function(context.frame.cast(), &context, job.broadcast.as_ptr())
+            let function: extern "sysv64" fn(*mut Lanes, &Context, *const u32, usize) -> i64 =
+                std::mem::transmute(self.buffer.as_ptr());
+            function(context.frame.cast(), &context, job.words.as_ptr(), rounds)
         };
         stopped_at.try_into().ok()
     }
