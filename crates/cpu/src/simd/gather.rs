@@ -230,9 +230,10 @@ pub fn transpose_quads<S: Simd>([a, b, c, d]: [U<S>; 4]) -> [U<S>; 4] {
         #[cfg(target_arch = "x86_64")]
         8 => unsafe {
             let mut halves: [[__m256i; 2]; 4] = bytemuck::cast(rows);
-            for half in 0..2 {
-                [halves[0][half], halves[1][half], halves[2][half], halves[3][half]] = transposed!(
-                    [halves[0][half], halves[1][half], halves[2][half], halves[3][half]],
+            let [a, b, c, d] = &mut halves;
+            for ((a, b), (c, d)) in a.iter_mut().zip(b).zip(c.iter_mut().zip(d)) {
+                [*a, *b, *c, *d] = transposed!(
+                    [*a, *b, *c, *d],
                     _mm256_unpacklo_epi32,
                     _mm256_unpackhi_epi32,
                     _mm256_unpacklo_epi64,
