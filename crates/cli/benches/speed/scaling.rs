@@ -12,7 +12,7 @@ pub fn run(bench: &Bench) {
     let standard = scene("standard", standard_scene());
     let frames = |count: usize| Run { frames: count - 1, seconds: 0.0, ..standard.clone() };
     let terrain = |side: usize| scene(&format!("terrain {side}"), bench.folder.terrain(side));
-    let (frame, whole): (fn(Figures) -> f64, fn(Figures) -> f64) = (|own| own.frame, |own| own.whole);
+    let [frame, whole]: [fn(Figures) -> f64; 2] = [|own| own.frame, |own| own.whole];
     let rows = [
         (
             "pixels: Standard at 1214x683 and 3840x2160",
