@@ -35,8 +35,11 @@ impl GpuDevice {
         };
         let layers = |from: Surface| (0..pass.layers).map(move |layer| Surface { layer: from.layer + layer, ..from });
 
+        // Depth with several samples cannot be copied into a texture that has a stencil, so it has one from the start.
         let uses_stencil = |depth: &DepthAttachment| {
-            depth.clear_stencil > Some(0) || pass.draws.iter().any(|draw| convert::uses_stencil(&draw.state))
+            own.samples > 1
+                || depth.clear_stencil > Some(0)
+                || pass.draws.iter().any(|draw| convert::uses_stencil(&draw.state))
         };
         pass.depth.filter(uses_stencil).map(|depth| self.give_stencil(depth.surface.target)).transpose()?;
         let ignores_depth =

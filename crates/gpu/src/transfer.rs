@@ -132,7 +132,8 @@ impl GpuDevice {
         smaller.try_for_each(|to| self.shade("halve", Surface { level: to.level - 1, ..to }, to))
     }
 
-    /// Most depth targets never need a stencil, and are half the size without one.
+    /// Most depth targets never need a stencil, and are half the size without one. One with several samples
+    /// must get its stencil before it is drawn to.
     pub(crate) fn give_stencil(&mut self, id: TextureId) -> Fallible<()> {
         if self.textures[id].format.has_stencil_aspect() {
             return Ok(());

@@ -93,6 +93,18 @@ fn with_one_sample_alpha_to_coverage_keeps_all_or_nothing() {
 }
 
 #[test]
+fn with_msaa_a_pass_after_a_grab_may_be_the_first_to_use_the_stencil() {
+    let marking =
+        format!("Tags {{ \"Queue\" = \"Transparent\" }} GrabPass {{ }} {}", pass("Stencil { Ref 1 Pass Replace }"));
+    let over_a_wall = |z| {
+        let wall = Setup::new().top("msaa = 4").quad(&pass(""), [0.0, 1.0, 0.0, 1.0], 0.0);
+        wall.quad(&marking, [1.0, 0.0, 0.0, 1.0], z).color()
+    };
+    // The wall's depth outlasts the grab.
+    assert_eq!([over_a_wall(-1.0), over_a_wall(1.0)], [RED, GREEN]);
+}
+
+#[test]
 fn depth_can_be_filtered() {
     // An orthographic camera's depth is linear: 1 at the near plane, 0 at the far one.
     let wall = "mesh = 'quad'\nposition = [-0.5, 0, 0]";
