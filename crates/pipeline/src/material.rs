@@ -59,11 +59,7 @@ impl Material {
         };
         for property in &syntax.properties {
             let assignment = own.properties.iter().rev().find(|assignment| assignment.name == property.name);
-            match material.set_property(property, assignment, space, textures) {
-                // A saved material keeps the values of every shader that it has had.
-                Err(_) if own.is_saved => diagnostics.report(material.set_property(property, None, space, textures)),
-                outcome => diagnostics.report(outcome),
-            };
+            diagnostics.report(material.set_property(property, assignment, space, textures));
         }
         if own.is_saved {
             material.keywords.clear();

@@ -57,8 +57,8 @@ pub struct Editable {
     /// Its pictures are still paths.
     pub material: Material,
     pub slots: Vec<Slot>,
-    /// Those that its shader had when it was opened.
-    properties: Vec<Symbol>,
+    /// Those that its shader had when it was opened, each with its [`length`].
+    properties: Vec<(Symbol, usize)>,
 }
 
 pub struct Opened {
@@ -104,7 +104,7 @@ impl Opened {
             let count = *namesakes.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
             materials.push(Editable {
                 name: if count == 1 { name } else { format!("{name} ({count})") },
-                properties: session.install(|| property_names(&session.compiler, material)),
+                properties: session.install(|| declared_properties(&session.compiler, material)),
                 material: material.clone(),
                 slots: vec![slot],
             });
@@ -129,7 +129,7 @@ impl Opened {
     pub fn has_same_properties(&self, compiler: &Compiler) -> bool {
         self.materials
             .iter()
-            .all(|own| !own.material.is_saved || property_names(compiler, &own.material) == own.properties)
+            .all(|own| !own.material.is_saved || declared_properties(compiler, &own.material) == own.properties)
     }
 
     /// A material as it is adjusted. Its pictures are still paths.
@@ -196,8 +196,12 @@ fn shader(compiler: &Compiler, material: &Material) -> Option<Arc<Shader>> {
     }
 }
 
-fn property_names(compiler: &Compiler, material: &Material) -> Vec<Symbol> {
-    shader(compiler, material).iter().flat_map(|shader| &shader.properties).map(|property| property.name).collect()
+fn declared_properties(compiler: &Compiler, material: &Material) -> Vec<(Symbol, usize)> {
+    shader(compiler, material)
+        .iter()
+        .flat_map(|shader| &shader.properties)
+        .map(|own| (own.name, length(&own.kind)))
+        .collect()
 }
 
 /// How far ahead of the camera the subject is, or else the middle one of the objects in front of it.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shadelab::{Diagnostics, MemoryFiles, Overrides, Session};
 
-use crate::fixture::{Pixel, on_both_devices, pass};
+use crate::fixture::{Pixel, Setup, on_both_devices, pass};
 
 const MATERIAL: &str = "%YAML 1.1\n--- !u!21 &2100000\nMaterial:\n  m_Name: NAME
   m_Shader: {fileID: 4800000, guid: 00000000000000000000000000000001,\n    type: 3}
@@ -65,4 +65,12 @@ fn how_files_are_named_and_saved_does_not_change_the_picture() {
         let untidy = draw("Мой 材质 é", extension, |text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
         assert_eq!(untidy, draw("a", extension, |text| text), "{extension}");
     }
+}
+
+#[test]
+fn a_value_of_the_wrong_type_is_refused_over_a_saved_material_too() {
+    let unlit = "%YAML 1.1\n--- !u!21 &2100000\nMaterial:
+  m_Shader: {fileID: 10755, guid: 0000000000000000f000000000000000, type: 0}\n";
+    let error = Setup::new().file("a.mat", unlit).object("material = 'a.mat'\nproperties._Color = 1").error();
+    assert!(error.contains("`_Color` takes a colour"), "{error}");
 }
