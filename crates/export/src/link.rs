@@ -1,7 +1,7 @@
 //! Gives locations to what enters the vertex stage, passes to the fragment stage, and leaves it.
 
 use shadelab_ir::{Kind, Stage, SystemValue, Varying};
-use shadelab_source::{Code, Diagnostic, Diagnostics};
+use shadelab_source::{Diagnostic, Diagnostics};
 
 use crate::Options;
 use crate::layout::{Location, stored_kind};
@@ -64,23 +64,11 @@ pub fn targets(fragment: &Survey, options: &Options) -> Vec<Location> {
     fragment.stage.interface.outputs.iter().filter_map(target).collect()
 }
 
-pub fn is_position(output: &Varying) -> bool {
-    output.semantic.system_value(false) == Some(SystemValue::Position)
-        && output.components.len() == 4
-        && output.kind >= Kind::Half
-}
-
 /// The components of a vertex stage's outputs that the rasteriser or the fragment stage takes.
 pub fn kept_outputs(vertex: &Stage, varyings: &[Location]) -> Result<Vec<usize>, Diagnostic> {
-    let outputs = &vertex.interface.outputs;
-    if !outputs.iter().any(is_position) {
-        let function = &vertex.module.functions[vertex.entry];
-        let message = format!("`{}` outputs no position", function.name);
-        let error = Diagnostic::error(Code::InvalidSemantic, function.span, message);
-        return Err(error.hint("give a `float4` output the semantic `SV_POSITION`"));
-    }
+    vertex.position()?;
     let is_kept = |output: &&Varying| {
         output.semantic.system_value(false).is_some() || varyings.iter().any(|own| own.semantic == output.semantic)
     };
-    Ok(outputs.iter().filter(is_kept).flat_map(|output| output.components.clone()).collect())
+    Ok(vertex.interface.outputs.iter().filter(is_kept).flat_map(|output| output.components.clone()).collect())
 }

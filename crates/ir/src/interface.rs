@@ -22,6 +22,20 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// The position in clip space, which the last stage before the rasteriser must give.
+    pub fn position(&self) -> Result<&Varying, Diagnostic> {
+        let is_position = |output: &&Varying| {
+            output.semantic.system_value(false) == Some(SystemValue::Position)
+                && output.components.len() == 4
+                && output.kind.is_float()
+        };
+        self.interface.outputs.iter().find(is_position).ok_or_else(|| {
+            let function = &self.module.functions[self.entry];
+            Diagnostic::error(Code::InvalidSemantic, function.span, format!("`{}` outputs no position", function.name))
+                .hint("give a `float4` output the semantic `SV_POSITION`")
+        })
+    }
+
     /// Just what an output needs, optimised. There is none if the stage lacks it, or is past the limits of flattening.
     pub fn slice(&self, output: SystemValue) -> Option<Program> {
         let components = self.interface.system_output(output)?.components.clone();

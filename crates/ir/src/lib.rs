@@ -21,4 +21,6 @@ pub use interface::{Interface, Stage, SystemValue, Varying};
 pub use module::*;
 pub use role::{Assembly, Domain, Geometry, Hull, Partitioning, Role, Tessellated};
 pub use texture::{Dimension, Level, TextureAccess, TextureOp};
-pub use types::{BufferKind, Field, Interpolation, Kind, Object, Semantic, Shape, Struct, Topology, Type, Types};
+pub use types::{
+    BufferKind, Field, Interpolation, Kind, Object, Semantic, Shape, Struct, Topology, Type, Types, cast_source,
+};

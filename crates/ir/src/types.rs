@@ -376,3 +376,15 @@ impl Index<Id<Struct>> for Types {
         &self.structs[id]
     }
 }
+
+/// Which component a cast that repeats nothing takes for one of its own.
+pub fn cast_source(from: Type, to: Type, index: usize) -> usize {
+    match (from, to) {
+        (Type::Numeric(_, Shape::Matrix(rows, wide)), Type::Numeric(_, Shape::Matrix(kept, narrow)))
+            if kept <= rows && narrow <= wide =>
+        {
+            index / usize::from(narrow) * usize::from(wide) + index % usize::from(narrow)
+        }
+        _ => index,
+    }
+}

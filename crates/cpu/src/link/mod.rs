@@ -95,17 +95,7 @@ impl LinkedProgram {
         let outputs = &last.interface.outputs;
         let with_value =
             |wanted| outputs.iter().filter(move |output| output.semantic.system_value(false) == Some(wanted));
-        let position = with_value(SystemValue::Position)
-            .find(|output| output.components.len() == POSITION_WORDS)
-            .ok_or_else(|| {
-                let function = &last.module.functions[last.entry];
-                Diagnostic::error(
-                    Code::InvalidSemantic,
-                    function.span,
-                    format!("`{}` outputs no position", function.name),
-                )
-                .hint("give a `float4` output the semantic `SV_POSITION`")
-            })?;
+        let position = last.position()?;
         // For each word of a shaded vertex, the output that it is.
         let mut kept: Vec<_> = position.components.clone().map(|output| (output, Interpolation::Perspective)).collect();
         let mut distances = Vec::new();

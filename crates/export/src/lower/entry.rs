@@ -9,7 +9,6 @@ use super::types::member;
 use super::value::Value;
 use super::{Expr, Lower, Lowerer};
 use crate::layout::{Location, stored_kind};
-use crate::link::is_position;
 use crate::unsupported;
 
 /// Passes that share a formula must share their depths to the bit.
@@ -189,7 +188,9 @@ impl Lowerer<'_> {
     }
 
     fn vertex_outputs(&mut self, values: &[(&Varying, Value)]) -> Lower<Vec<Output>> {
-        let (position, value) = values.iter().find(|(output, _)| is_position(output)).expect("linking has found one");
+        let position = self.survey.stage.position()?;
+        let (_, value) =
+            values.iter().find(|(output, _)| std::ptr::eq(*output, position)).expect("each output has a value");
         let value = self.in_clip_space(value);
         let (mut outputs, mut distances) = (vec![self.output(&position.name, &value, POSITION)], Vec::new());
         for location in &self.bindings.layout.varyings {

@@ -5,14 +5,12 @@ use std::f32::consts::LOG10_2;
 use naga::{DerivativeAxis, DerivativeControl, Expression, MathFunction, RelationalFunction};
 use shadelab_ir::BinaryOp::*;
 use shadelab_ir::Intrinsic::{self, *};
+use shadelab_ir::scalar::MAX_MULTIPLIED_POWER;
 use shadelab_ir::{ExprKind, Kind, Type, UnaryOp};
 
 use super::Lowerer;
 use super::types::{is_matrix, is_native_matrix, width, with_kind};
 use super::value::Value;
-
-/// FXC multiplies whole powers out up to this one, and shaders rely on it for negative bases.
-const MAX_MULTIPLIED_POWER: f32 = 512.0;
 
 fn native(intrinsic: Intrinsic) -> Option<MathFunction> {
     macro_rules! table {

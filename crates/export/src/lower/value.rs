@@ -1,7 +1,7 @@
 //! Values: taking them apart, putting them together and converting them.
 
 use naga::{Expression, Statement, SwizzleComponent};
-use shadelab_ir::{BinaryOp, ExprKind, Kind, Shape, Type};
+use shadelab_ir::{BinaryOp, ExprKind, Kind, Shape, Type, cast_source};
 use smallvec::{SmallVec, smallvec};
 
 use super::types::{is_matrix, scalar, vector_size, width, with_kind};
@@ -214,15 +214,7 @@ impl Lowerer<'_> {
 
     /// The components that a cast takes.
     pub(super) fn cast_sources(&self, from: Type, to: Type) -> Vec<usize> {
-        let source = |index: usize| match (from, to) {
-            _ if self.types.components(from) == 1 => 0,
-            (Type::Numeric(_, Shape::Matrix(rows, wide)), Type::Numeric(_, Shape::Matrix(kept, narrow)))
-                if kept <= rows && narrow <= wide =>
-            {
-                index / usize::from(narrow) * usize::from(wide) + index % usize::from(narrow)
-            }
-            _ => index,
-        };
+        let source = |index| if self.types.components(from) == 1 { 0 } else { cast_source(from, to, index) };
         (0..self.types.components(to)).map(source).collect()
     }
 

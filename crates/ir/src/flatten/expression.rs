@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::memory::{Memory, Slot};
 use super::{Flatten, Flattener, Mode, Values};
 use crate::scalar::{Builder, Op, Primitive, Rate, TextureRead, Value};
-use crate::{Expr, ExprId, ExprKind, FunctionId, Kind, Shape, Storage, TextureAccess, Type};
+use crate::{Expr, ExprId, ExprKind, FunctionId, Kind, Storage, TextureAccess, Type, cast_source};
 
 /// Some components of a variable or of a temporary.
 struct Place {
@@ -288,18 +288,6 @@ impl Flattener<'_> {
 
 pub(super) fn kind_of(ty: Type) -> Kind {
     ty.kind().expect("the checker lets only numbers into arithmetic")
-}
-
-/// Which component a cast that repeats nothing takes for one of its own.
-fn cast_source(from: Type, to: Type, index: usize) -> usize {
-    match (from, to) {
-        (Type::Numeric(_, Shape::Matrix(rows, wide)), Type::Numeric(_, Shape::Matrix(kept, narrow)))
-            if kept <= rows && narrow <= wide =>
-        {
-            index / usize::from(narrow) * usize::from(wide) + index % usize::from(narrow)
-        }
-        _ => index,
-    }
 }
 
 pub(super) fn unknown_object(span: Span) -> Box<Diagnostic> {

@@ -9,6 +9,9 @@ use super::Primitive::{self, *};
 use super::{Builder, Op, Value};
 use crate::Kind;
 
+/// FXC multiplies whole powers out up to this one, and shaders rely on it for negative bases.
+pub const MAX_MULTIPLIED_POWER: f32 = 512.0;
+
 /// `2^x` on [0, 1].
 const EXP2: &[f32] = &[1.0, 6.931513e-1, 2.4016444e-1, 5.5799913e-2, 9.017031e-3, 1.86713e-3];
 /// `log2((1 + s) / (1 - s)) / s` in `s^2`, for `|s|` up to `3 - 2 sqrt 2`.
@@ -176,7 +179,7 @@ impl Builder {
     pub fn pow(&mut self, x: Value, y: Value) -> Value {
         match self.float_constant(y) {
             // FXC multiplies these out, and shaders rely on it for negative bases.
-            Some(power) if power.fract() == 0.0 && (0.0..=512.0).contains(&power) => {
+            Some(power) if power.fract() == 0.0 && (0.0..=MAX_MULTIPLIED_POWER).contains(&power) => {
                 let (mut product, mut square, mut rest) = (self.float(1.0), x, power as u32);
                 while rest > 0 {
                     if rest & 1 == 1 {

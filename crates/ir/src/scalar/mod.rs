@@ -10,7 +10,7 @@ mod optimize;
 mod primitive;
 
 pub(crate) use builder::Builder;
-pub use math::{COS, PI_REST, SIN};
+pub use math::{COS, MAX_MULTIPLIED_POWER, PI_REST, SIN};
 pub use primitive::Primitive;
 use shadelab_source::Span;
 use smallvec::SmallVec;
