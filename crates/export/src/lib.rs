@@ -4,12 +4,15 @@
 //! left out is decided by the same flattening that the CPU device runs, so a texture that only dead code reads costs no
 //! binding. [`Translation::write`] then gives text or SPIR-V.
 
+mod bindings;
 mod known;
 mod layout;
 mod link;
 mod lower;
+mod packing;
 mod survey;
 mod target;
+mod write;
 
 pub use known::Known;
 pub use layout::{
@@ -19,9 +22,10 @@ pub use naga;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use shadelab_ir::Stage;
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span};
-pub use target::{Conventions, Target, Written};
+pub use target::{Conventions, Target};
+pub use write::Written;
 
-use crate::layout::Bindings;
+use crate::bindings::Bindings;
 use crate::survey::Survey;
 
 #[derive(Clone, Default, Debug)]

@@ -4,7 +4,8 @@ use shadelab_ir::{Kind, Stage, SystemValue, Varying};
 use shadelab_source::{Diagnostic, Diagnostics};
 
 use crate::Options;
-use crate::layout::{Location, stored_kind};
+use crate::layout::Location;
+use crate::packing::stored_kind;
 use crate::survey::Survey;
 
 /// Inputs that repeat a semantic share a location.

@@ -5,7 +5,8 @@ use shadelab_ir::{BinaryOp, Kind, Object, Shape, Type};
 
 use super::value::Value;
 use super::{Expr, Lowerer};
-use crate::layout::{is_raw, stored_kind};
+use crate::bindings::is_raw;
+use crate::packing::stored_kind;
 
 impl Lowerer<'_> {
     /// In the order of the layout, which in MSL is then the order of their sizes.

@@ -8,7 +8,8 @@ use super::call::Argument;
 use super::types::member;
 use super::value::Value;
 use super::{Expr, Lower, Lowerer};
-use crate::layout::{Location, stored_kind};
+use crate::layout::Location;
+use crate::packing::stored_kind;
 use crate::unsupported;
 
 /// Passes that share a formula must share their depths to the bit.

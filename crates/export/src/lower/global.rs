@@ -11,7 +11,8 @@ use super::place::{Place, Source};
 use super::types::{member, vector_size};
 use super::value::{Value, Words};
 use super::{Expr, Lower, Lowerer, NOWHERE};
-use crate::layout::{Stored, find_or_add, stored_kind};
+use crate::bindings::find_or_add;
+use crate::packing::{Stored, stored_kind};
 
 #[derive(Clone)]
 pub enum Global {

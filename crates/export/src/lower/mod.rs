@@ -35,7 +35,7 @@ use self::body::Body;
 use self::call::{Signature, Specialized};
 use self::global::Global;
 use self::value::Words;
-use crate::layout::Bindings;
+use crate::bindings::Bindings;
 use crate::survey::Survey;
 use crate::{Options, Target};
 

@@ -8,7 +8,8 @@ use shadelab_ir::{Dimension, Intrinsic, Kind, Level, TextureAccess, TextureOp, T
 use super::types::{scalar, with_kind};
 use super::value::Value;
 use super::{Expr, Lower, Lowerer};
-use crate::layout::{Bound, Texel, TextureSlot};
+use crate::bindings::Bound;
+use crate::layout::{Texel, TextureSlot};
 use crate::unsupported;
 
 /// The texel offsets that an instruction can hold.
