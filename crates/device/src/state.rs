@@ -2,6 +2,18 @@
 
 use crate::MAX_TARGETS;
 
+/// Declares an enum with `ALL`, its variants in order. That is the order of the numbers that materials give them.
+macro_rules! listed {
+    ($(#[$meta:meta])* pub enum $name:ident { $($(#[$own:meta])* $variant:ident,)* }) => {
+        $(#[$meta])*
+        pub enum $name { $($(#[$own])* $variant,)* }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+        }
+    };
+}
+
 #[derive(Clone, PartialEq, Debug)]
 pub struct RenderState {
     pub cull: Cull,
@@ -37,11 +49,13 @@ impl Default for RenderState {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Cull {
-    None,
-    Front,
-    Back,
+listed! {
+    #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+    pub enum Cull {
+        None,
+        Front,
+        Back,
+    }
 }
 
 /// Whether the new value passes against the stored one.
@@ -57,6 +71,19 @@ pub enum Compare {
     #[default]
     GreaterEqual,
     Always,
+}
+
+impl Compare {
+    /// The same test for depth that runs the other way.
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::Greater => Self::Less,
+            Self::LessEqual => Self::GreaterEqual,
+            Self::GreaterEqual => Self::LessEqual,
+            even => even,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -88,16 +115,18 @@ pub struct StencilFace {
     pub depth_fail: StencilOp,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum StencilOp {
-    Keep,
-    Zero,
-    Replace,
-    IncrementClamp,
-    DecrementClamp,
-    Invert,
-    IncrementWrap,
-    DecrementWrap,
+listed! {
+    #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+    pub enum StencilOp {
+        Keep,
+        Zero,
+        Replace,
+        IncrementClamp,
+        DecrementClamp,
+        Invert,
+        IncrementWrap,
+        DecrementWrap,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -114,29 +143,33 @@ pub struct Blend {
     pub op: BlendOp,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum BlendFactor {
-    Zero,
-    One,
-    DstColor,
-    SrcColor,
-    OneMinusDstColor,
-    SrcAlpha,
-    OneMinusSrcColor,
-    DstAlpha,
-    OneMinusDstAlpha,
-    SrcAlphaSaturate,
-    OneMinusSrcAlpha,
+listed! {
+    #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+    pub enum BlendFactor {
+        Zero,
+        One,
+        DstColor,
+        SrcColor,
+        OneMinusDstColor,
+        SrcAlpha,
+        OneMinusSrcColor,
+        DstAlpha,
+        OneMinusDstAlpha,
+        SrcAlphaSaturate,
+        OneMinusSrcAlpha,
+    }
 }
 
-/// `Min` and `Max` ignore the factors.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum BlendOp {
-    Add,
-    Subtract,
-    ReverseSubtract,
-    Min,
-    Max,
+listed! {
+    /// `Min` and `Max` ignore the factors.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+    pub enum BlendOp {
+        Add,
+        Subtract,
+        ReverseSubtract,
+        Min,
+        Max,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]

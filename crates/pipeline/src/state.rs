@@ -7,43 +7,11 @@ use shadelab_source::{Code, Diagnostic, Span, Spanned};
 use crate::support::unsupported;
 use crate::values::Scope;
 
-// Each table is in the order of Unity's numbers.
-const CULLS: [Cull; 3] = [Cull::None, Cull::Front, Cull::Back];
-
+/// By Unity's numbers, of which 0 turns the test off.
 const COMPARES: [Compare; 9] = {
     use Compare::*;
     [Always, Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always]
 };
-
-/// With reversed Z, nearer is greater.
-const DEPTH_COMPARES: [Compare; 9] = {
-    use Compare::*;
-    [Always, Never, Greater, Equal, GreaterEqual, Less, NotEqual, LessEqual, Always]
-};
-
-const STENCIL_OPS: [StencilOp; 8] = {
-    use StencilOp::*;
-    [Keep, Zero, Replace, IncrementClamp, DecrementClamp, Invert, IncrementWrap, DecrementWrap]
-};
-
-const FACTORS: [BlendFactor; 11] = {
-    use BlendFactor::*;
-    [
-        Zero,
-        One,
-        DstColor,
-        SrcColor,
-        OneMinusDstColor,
-        SrcAlpha,
-        OneMinusSrcColor,
-        DstAlpha,
-        OneMinusDstAlpha,
-        SrcAlphaSaturate,
-        OneMinusSrcAlpha,
-    ]
-};
-
-const BLEND_OPS: [BlendOp; 5] = [BlendOp::Add, BlendOp::Subtract, BlendOp::ReverseSubtract, BlendOp::Min, BlendOp::Max];
 
 const REPLACE: Blend = Blend { source: BlendFactor::One, destination: BlendFactor::Zero, op: BlendOp::Add };
 
@@ -98,9 +66,9 @@ pub fn render_state(commands: &[Spanned<Command>], scope: &Scope) -> Result<Rend
     for command in commands {
         let values = Values { scope, span: command.span };
         match command.value {
-            Command::Cull(mode) => state.cull = values.option(mode, &CULLS)?,
+            Command::Cull(mode) => state.cull = values.option(mode, Cull::ALL)?,
             Command::ZTest(test) => {
-                (state.depth.compare, tests_depth) = (values.option(test, &DEPTH_COMPARES)?, values.is_on(test))
+                (state.depth.compare, tests_depth) = (values.option(test, &COMPARES)?.reversed(), values.is_on(test))
             }
             Command::ZWrite(on) => state.depth.write = values.is_on(on),
             Command::ZClip(on) => state.depth.clip = values.is_on(on),
@@ -122,13 +90,13 @@ pub fn render_state(commands: &[Spanned<Command>], scope: &Scope) -> Result<Rend
                     blends[range(target)].iter_mut().flat_map(|both| both.iter_mut().zip([color, alpha]))
                 {
                     (blend.source, blend.destination) =
-                        (values.option(source, &FACTORS)?, values.option(destination, &FACTORS)?);
+                        (values.option(source, BlendFactor::ALL)?, values.option(destination, BlendFactor::ALL)?);
                 }
             }
             Command::BlendOp { target, color, alpha } => {
                 for (blend, op) in blends[range(target)].iter_mut().flat_map(|both| both.iter_mut().zip([color, alpha]))
                 {
-                    blend.op = values.option(op, &BLEND_OPS)?;
+                    blend.op = values.option(op, BlendOp::ALL)?;
                 }
             }
             Command::Stencil(ref entries) => {
@@ -158,10 +126,10 @@ fn set_stencil(state: &mut RenderState, key: StencilKey, value: Scalar, values: 
         StencilKey::Comp(faces) => {
             values.option(value, &COMPARES).map(|compare| on(faces, &|face| face.compare = compare))?
         }
-        StencilKey::Pass(faces) => values.option(value, &STENCIL_OPS).map(|op| on(faces, &|face| face.pass = op))?,
-        StencilKey::Fail(faces) => values.option(value, &STENCIL_OPS).map(|op| on(faces, &|face| face.fail = op))?,
+        StencilKey::Pass(faces) => values.option(value, StencilOp::ALL).map(|op| on(faces, &|face| face.pass = op))?,
+        StencilKey::Fail(faces) => values.option(value, StencilOp::ALL).map(|op| on(faces, &|face| face.fail = op))?,
         StencilKey::ZFail(faces) => {
-            values.option(value, &STENCIL_OPS).map(|op| on(faces, &|face| face.depth_fail = op))?
+            values.option(value, StencilOp::ALL).map(|op| on(faces, &|face| face.depth_fail = op))?
         }
         StencilKey::Ref => stencil.reference = values.byte(value),
         StencilKey::ReadMask => stencil.read_mask = values.byte(value),

@@ -94,12 +94,10 @@ fn cull(state: &RenderState) -> String {
 
 /// The device's comparison is for reversed depth.
 fn depth_test(state: &RenderState) -> String {
-    match state.depth.compare {
-        Compare::Less => "ZTest Greater".into(),
-        Compare::LessEqual => "ZTest GEqual".into(),
-        Compare::Greater => "ZTest Less".into(),
-        Compare::GreaterEqual => "ZTest LEqual".into(),
-        even => format!("ZTest {even:?}"),
+    match state.depth.compare.reversed() {
+        Compare::LessEqual => "ZTest LEqual".into(),
+        Compare::GreaterEqual => "ZTest GEqual".into(),
+        other => format!("ZTest {other:?}"),
     }
 }
 

@@ -1,7 +1,7 @@
 //! A pass's render state in the manifest, in WebGPU's words.
 
 use serde_json::{Map, Value, json};
-use shadelab_device::{Blend, BlendFactor, Compare, RenderState, StencilFace};
+use shadelab_device::{Blend, BlendFactor, RenderState, StencilFace};
 use shadelab_export::{Conventions, Layout};
 use shadelab_pipeline::DescribedPass;
 use shadelab_shaderlab::{Command, Faces, Scalar, StencilKey};
@@ -13,13 +13,7 @@ pub fn describe(pass: &DescribedPass, layout: &Layout, conventions: Conventions)
     // The pipeline has resolved it for reversed Z.
     if conventions == Conventions::OpenGl {
         (depth.slope_bias, depth.constant_bias) = (-depth.slope_bias, -depth.constant_bias);
-        depth.compare = match depth.compare {
-            Compare::Less => Compare::Greater,
-            Compare::Greater => Compare::Less,
-            Compare::LessEqual => Compare::GreaterEqual,
-            Compare::GreaterEqual => Compare::LessEqual,
-            even => even,
-        };
+        depth.compare = depth.compare.reversed();
     }
     let count = layout.targets.iter().map(|target| target.location as usize + 1).fold(1, usize::max);
     let targets = targets[..count].iter().map(|target| {
