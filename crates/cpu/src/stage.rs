@@ -56,7 +56,7 @@ impl StageCode {
             Binding { name: declared.name, span: declared.span }
         };
         let mut places = Places::default();
-        let mut words = bindings.uniforms.iter().map(|uniform| uniform.elements * uniform.shape.components()).sum();
+        let mut words = bindings.uniforms.iter().map(|uniform| uniform.words()).sum();
         for (_, instruction) in program.values.iter() {
             match instruction.op {
                 Op::Uniform(uniform) if !places.first_words.contains_key(&uniform.variable) => {

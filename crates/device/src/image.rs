@@ -41,6 +41,11 @@ impl Texture {
         };
         Self { kind, levels: std::iter::successors(Some(layers), halve).collect() }
     }
+
+    /// The smallest of its kind, with one image on every face.
+    pub fn repeating(kind: TextureKind, image: Image) -> Self {
+        Self::new(kind, vec![image; if kind == TextureKind::Cube { 6 } else { 1 }], false)
+    }
 }
 
 /// Each sRGB byte in linear light, as sixteen bits.

@@ -140,3 +140,10 @@ pub struct UniformBinding {
     /// 1 unless it is an array.
     pub elements: usize,
 }
+
+impl UniformBinding {
+    /// How many of [`Draw::uniforms`] it takes.
+    pub fn words(&self) -> usize {
+        self.elements * self.shape.components()
+    }
+}

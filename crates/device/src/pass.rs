@@ -26,6 +26,11 @@ impl RenderPass {
     pub fn new(colors: Vec<ColorAttachment>, depth: Option<DepthAttachment>, draws: Vec<Draw>) -> Self {
         Self { colors, depth, layers: 1, draws }
     }
+
+    /// Those of its colours, and then its depth's.
+    pub fn surfaces(&self) -> impl Iterator<Item = Surface> {
+        self.colors.iter().map(|color| color.surface).chain(self.depth.map(|depth| depth.surface))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

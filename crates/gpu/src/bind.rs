@@ -19,8 +19,7 @@ impl GpuDevice {
     /// A texture of zeros.
     pub(crate) fn blank(&mut self, kind: TextureKind) -> TextureId {
         *self.blanks.entry(kind).or_insert_with(|| {
-            let layers = vec![Image::filled([0; 4], false); if kind == TextureKind::Cube { 6 } else { 1 }];
-            self.textures.add(Stored::texture(Texture::new(kind, layers, false)))
+            self.textures.add(Stored::texture(Texture::repeating(kind, Image::filled([0; 4], false))))
         })
     }
 

@@ -24,9 +24,7 @@ struct Recording<'a> {
 
 impl GpuDevice {
     pub(crate) fn record(&mut self, pass: &RenderPass) -> Fallible<()> {
-        let surfaces: Vec<_> =
-            pass.colors.iter().map(|color| color.surface).chain(pass.depth.map(|depth| depth.surface)).collect();
-        let Some(first) = surfaces.first() else { return Ok(()) };
+        let Some(first) = pass.surfaces().next() else { return Ok(()) };
         let own = self.textures[first.target].target;
         let like = |format| Target {
             layers: pass.layers,
@@ -61,7 +59,7 @@ impl GpuDevice {
         }
 
         // Twins and mirrors are brought up to date here, before anything is drawn.
-        let attached: Vec<_> = surfaces.iter().map(|surface| surface.target).collect();
+        let attached: Vec<_> = pass.surfaces().map(|surface| surface.target).collect();
         let prepare = |draw: &Draw| {
             let program = self.programs.get_mut(&draw.program).expect("the program is this device's");
             let variant = program.variant(&self.gpu, draw, own.samples, &self.textures, &mut self.variants)?;

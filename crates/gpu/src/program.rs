@@ -45,7 +45,7 @@ impl Program {
     pub fn new(stages: Stages, bindings: Bindings, outline: Outline) -> Self {
         let words = bindings.uniforms.iter().scan(0, |end, uniform| {
             let start = *end;
-            *end += uniform.elements * uniform.shape.components();
+            *end += uniform.words();
             Some((uniform.binding.name, start..*end))
         });
         let words: Vec<_> = words.collect();

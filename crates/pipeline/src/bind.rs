@@ -46,7 +46,7 @@ impl Layout {
             }
         };
         Self {
-            words: uniforms.iter().map(word_count).sum(),
+            words: uniforms.iter().map(UniformBinding::words).sum(),
             uniforms: uniforms.into_iter().map(|uniform| (uniform, aspect(&uniform.binding.name))).collect(),
             samplers: samplers.into_iter().map(sampler).collect(),
             textures,
@@ -66,7 +66,7 @@ impl Layout {
         let mut words = vec![0; self.words];
         let mut rest = &mut words[..];
         for (uniform, described) in &self.uniforms {
-            let own = rest.split_off_mut(..word_count(uniform)).expect("the words are counted");
+            let own = rest.split_off_mut(..uniform.words()).expect("the words are counted");
             if let Some(numbers) = scope.numbers(uniform.binding.name) {
                 write(uniform, numbers, own);
             } else if let Some(vector) = described.and_then(|(name, aspect)| describe(name, aspect, scope, textures)) {
@@ -125,10 +125,6 @@ impl Layout {
         };
         self.samplers.iter().map(bind).collect()
     }
-}
-
-fn word_count(uniform: &UniformBinding) -> usize {
-    uniform.elements * uniform.shape.components()
 }
 
 fn aspect(name: &str) -> Option<(Symbol, Aspect)> {

@@ -205,7 +205,7 @@ impl Textures {
                 // Unity's other named textures are 2D, so any other kind of slot gets grey in their place.
                 let exists = (kind == TextureKind::Flat && !is_array) || name.to_ascii_lowercase().starts_with("black");
                 let image = default_texture(if exists { &name } else { "" }, self.space == ColorSpace::Linear);
-                shadelab_device::Texture::new(kind, vec![image; if kind == TextureKind::Cube { 6 } else { 1 }], false)
+                shadelab_device::Texture::repeating(kind, image)
             });
             device.create_texture(&texture)
         });

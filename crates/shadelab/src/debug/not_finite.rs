@@ -189,8 +189,7 @@ impl Debugger<'_, '_> {
 
     /// From a column and a row of a pass's targets to a pixel counted from the top.
     fn upright(&mut self, pass: usize, [x, row]: [u32; 2]) -> [u32; 2] {
-        let bound = &self.passes[pass].pass;
-        let surface = bound.colors.first().map(|color| color.surface).or(bound.depth.map(|depth| depth.surface));
+        let surface = self.passes[pass].pass.surfaces().next();
         [x, surface.map_or(row, |surface| self.inspector().describe(surface.target).size[1] - 1 - row)]
     }
 }
