@@ -1,4 +1,4 @@
-//! Finding a GPU, and hearing of its errors.
+//! An open GPU: finding one, making its buffers, and hearing of its errors.
 
 use std::error::Error;
 use std::fmt::{self, Display};
@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use pollster::block_on;
 use shadelab_source::{Code, Diagnostic, Span};
-use wgpu::{ErrorFilter, Features};
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
+use wgpu::{BufferUsages, ErrorFilter, Features};
 
 use crate::Fallible;
 
@@ -84,6 +85,18 @@ impl Gpu {
     /// How long its devices have waited for it.
     pub fn waiting_time(&self) -> Duration {
         Duration::from_nanos(self.waiting_nanoseconds.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn buffer(&self, size: u64, usage: BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    pub(crate) fn upload(&self, words: &[u32], usage: BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer_init(&BufferInitDescriptor {
+            label: None,
+            contents: bytemuck::cast_slice(words),
+            usage,
+        })
     }
 
     /// Makes an error at `span` of anything that wgpu refuses during `work`, on this thread.

@@ -7,7 +7,7 @@ use shadelab_device::{Format, Image, Pixels, Surface, Target};
 use shadelab_source::Span;
 use wgpu::BufferUsages;
 
-use crate::queue::{self, Command};
+use crate::queue::Command;
 use crate::{Fallible, GpuDevice};
 
 /// How many buffers are kept for the next reads: two frames of two eyes.
@@ -84,8 +84,8 @@ impl GpuDevice {
             let [_, row_bytes] = Download::row_bytes(size[0], is_float);
             let (bytes, spare) = (u64::from(row_bytes) * u64::from(size[1]), &mut self.downloads.spare);
             let buffer = spare.iter().position(|buffer| buffer.size() == bytes).and_then(|place| spare.remove(place));
-            let buffer = buffer
-                .unwrap_or_else(|| queue::buffer(&self.gpu, bytes, BufferUsages::COPY_DST | BufferUsages::MAP_READ));
+            let buffer =
+                buffer.unwrap_or_else(|| self.gpu.buffer(bytes, BufferUsages::COPY_DST | BufferUsages::MAP_READ));
             let from = self.textures[from.target].image(&self.gpu, from)?;
             self.queue.commands.push(Command::Download { from, to: buffer.clone(), size, row_bytes });
             started.push(Download { surface, is_float, size, buffer, underway: None });

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use shadelab_device::{Attribute, Mesh};
 use shadelab_ir::Kind;
 use wgpu::BufferUsages;
-use wgpu::util::DeviceExt;
 
 use crate::Gpu;
 
@@ -18,18 +17,13 @@ pub struct StoredMesh {
     vertices: Vec<(Vec<Input>, wgpu::Buffer)>,
 }
 
-pub fn upload(gpu: &Gpu, words: &[u32], usage: BufferUsages) -> wgpu::Buffer {
-    let contents = bytemuck::cast_slice(words);
-    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
-}
-
 impl StoredMesh {
     pub fn new(mesh: Arc<Mesh>) -> Self {
         Self { mesh, indices: None, vertices: Vec::new() }
     }
 
     pub fn indices(&mut self, gpu: &Gpu) -> wgpu::Buffer {
-        self.indices.get_or_insert_with(|| upload(gpu, &self.mesh.indices, BufferUsages::INDEX)).clone()
+        self.indices.get_or_insert_with(|| gpu.upload(&self.mesh.indices, BufferUsages::INDEX)).clone()
     }
 
     pub fn vertices(&mut self, gpu: &Gpu, inputs: &[Input]) -> wgpu::Buffer {
@@ -45,7 +39,7 @@ impl StoredMesh {
                 words.extend(value.iter().map(|&number| Attribute::bits(number, kind)));
             }
         }
-        let buffer = upload(gpu, &words, BufferUsages::VERTEX);
+        let buffer = gpu.upload(&words, BufferUsages::VERTEX);
         self.vertices.push((inputs.to_vec(), buffer.clone()));
         buffer
     }

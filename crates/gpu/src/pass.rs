@@ -1,10 +1,9 @@
 //! Turns a pass of draws into commands. wgpu draws to one layer at a time, so each layer gets a pass of its own.
 
 use shadelab_cpu::Assembled;
-use shadelab_device::{DepthAttachment, Draw, Format, Rect, RenderPass, Surface, Target};
+use shadelab_device::{ColorAttachment, DepthAttachment, Draw, Format, Rect, RenderPass, Surface, Target};
 use wgpu::{BufferUsages, TextureAspect};
 
-use crate::meshes::upload;
 use crate::queue::{Call, Command, Depth, Pass, Queue};
 use crate::variant::{Feed, Formats, Variant};
 use crate::{Fallible, Gpu, GpuDevice, convert};
@@ -31,7 +30,7 @@ impl GpuDevice {
             samples: own.samples,
             ..Target::new(own.level_size(first.level), format)
         };
-        let layers = |from: Surface| (0..pass.layers).map(move |layer| Surface { layer: from.layer + layer, ..from });
+        let layers = |from: Surface| (0..pass.layers).map(move |layer| further(from, layer));
 
         // Depth with several samples cannot be copied into a texture that has a stencil, so it has one from the start.
         let uses_stencil = |depth: &DepthAttachment| {
@@ -39,12 +38,15 @@ impl GpuDevice {
                 || depth.clear_stencil > Some(0)
                 || pass.draws.iter().any(|draw| convert::uses_stencil(&draw.state))
         };
-        pass.depth.filter(uses_stencil).map(|depth| self.give_stencil(depth.surface.target)).transpose()?;
+        if let Some(depth) = pass.depth.filter(uses_stencil) {
+            self.give_stencil(depth.surface.target)?;
+        }
         let ignores_depth =
             pass.depth.is_none() && pass.draws.iter().any(|draw| self.programs[&draw.program].outline.sets_depth);
         let depth = pass.depth.or_else(|| {
             ignores_depth.then(|| DepthAttachment::new(self.textures.scratch(like(Format::Depth), 0), Some(0.0)))
         });
+        // A colour that blends in another format is drawn to a stand-in, and converted at the end.
         let mut colors = pass.colors.clone();
         for (number, color) in colors.iter_mut().enumerate() {
             if let Some(format) =
@@ -77,21 +79,8 @@ impl GpuDevice {
             ignores_depth,
             samples: own.samples,
         };
-        let open = |layer| {
-            let mut view = |from: Surface| {
-                self.textures[from.target].surface(
-                    &self.gpu,
-                    Surface { layer: from.layer + layer, ..from },
-                    TextureAspect::All,
-                )
-            };
-            let colors = colors.iter().map(|color| Ok((view(color.surface)?, color.clear))).collect::<Fallible<_>>()?;
-            let depth = depth.map(|DepthAttachment { surface, clear_depth, clear_stencil, discard }| {
-                view(surface).map(|view| Depth { view, clear_depth, clear_stencil, discard })
-            });
-            Ok(Pass { colors, depth: depth.transpose()?, calls: Vec::new() })
-        };
-        let open = (0..pass.layers).map(open).collect::<Fallible<_>>()?;
+
+        let open = (0..pass.layers).map(|layer| self.open(&colors, depth, layer)).collect::<Fallible<_>>()?;
         let size = own.level_size(first.level);
         let mut recording =
             Recording { gpu: &self.gpu, queue: &mut self.queue, formats, size, layers: open, relayed_words: 0 };
@@ -129,6 +118,21 @@ impl GpuDevice {
         }
         Ok(())
     }
+
+    /// A pass with no calls yet, into one layer of some attachments.
+    fn open(&mut self, colors: &[ColorAttachment], depth: Option<DepthAttachment>, layer: u32) -> Fallible<Pass> {
+        let mut view =
+            |from: Surface| self.textures[from.target].surface(&self.gpu, further(from, layer), TextureAspect::All);
+        let colors = colors.iter().map(|color| Ok((view(color.surface)?, color.clear))).collect::<Fallible<_>>()?;
+        let depth = depth.map(|DepthAttachment { surface, clear_depth, clear_stencil, discard }| {
+            view(surface).map(|view| Depth { view, clear_depth, clear_stencil, discard })
+        });
+        Ok(Pass { colors, depth: depth.transpose()?, calls: Vec::new() })
+    }
+}
+
+fn further(from: Surface, layers: u32) -> Surface {
+    Surface { layer: from.layer + layers, ..from }
 }
 
 impl Recording<'_> {
@@ -164,7 +168,7 @@ impl Recording<'_> {
         for (layer, words) in made.layers.iter().enumerate().filter(|(_, words)| !words.is_empty()) {
             let call = self.call(draw, variant, bindings.clone(), made.size)?;
             let (vertices, range) =
-                (Some(upload(self.gpu, words, BufferUsages::VERTEX)), 0..(words.len() / variant.stride) as u32);
+                (Some(self.gpu.upload(words, BufferUsages::VERTEX)), 0..(words.len() / variant.stride) as u32);
             self.layers[layer].calls.push(Call { vertices, range, instances: 1, ..call });
             self.relayed_words += words.len();
         }

@@ -28,7 +28,7 @@ pub struct Program {
     pub words: Vec<(Symbol, Range<usize>)>,
     /// Those that are compiled in.
     switches: Vec<(Symbol, Range<usize>)>,
-    /// By all that [`Self::spell`] gives, the place of each among the device's.
+    /// By all that [`Self::fill_key`] gives, the place of each among the device's.
     variants: FxHashMap<Vec<u32>, Fallible<usize>>,
     key: Vec<u32>,
 }
@@ -71,13 +71,13 @@ impl Program {
     ) -> Fallible<usize> {
         let is_relayed = self.outline.handles_primitives || draw.topology.vertices() > 3;
         let choice = Choice { is_relayed, cuts_alpha: draw.state.alpha_to_coverage && samples == 1, folds: true };
-        self.spell(draw, textures, choice);
+        self.fill_key(draw, textures, choice);
         if let Some(known) = self.variants.get(&self.key) {
             return known.clone();
         }
         let is_full = self.variants.len() >= MAX_VARIANTS;
         let mut get = |choice| {
-            self.spell(draw, textures, choice);
+            self.fill_key(draw, textures, choice);
             if !self.variants.contains_key(&self.key) {
                 let options = Options {
                     known: self.known(draw, textures, choice),
@@ -102,7 +102,7 @@ impl Program {
     }
 
     /// Makes the key of all that tells variants apart.
-    fn spell(&mut self, draw: &Draw, textures: &Textures, Choice { is_relayed, cuts_alpha, folds }: Choice) {
+    fn fill_key(&mut self, draw: &Draw, textures: &Textures, Choice { is_relayed, cuts_alpha, folds }: Choice) {
         let bits = |flags: [bool; 4]| u32::from_ne_bytes(flags.map(u8::from));
         self.key.clear();
         self.key.push(bits([is_relayed, cuts_alpha, folds, false]));

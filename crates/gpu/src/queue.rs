@@ -67,11 +67,8 @@ impl Queue {
         let limits = gpu.device.limits();
         Self {
             commands: Vec::new(),
-            uniform_buffer: buffer(
-                gpu,
-                UNIFORM_BYTES as u64,
-                BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST,
-            ),
+            uniform_buffer: gpu
+                .buffer(UNIFORM_BYTES as u64, BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST),
             uniforms: Vec::new(),
             alignment: limits.min_uniform_buffer_offset_alignment.max(limits.min_storage_buffer_offset_alignment)
                 as usize
@@ -118,10 +115,6 @@ impl Queue {
     }
 }
 
-pub fn buffer(gpu: &Gpu, size: u64, usage: BufferUsages) -> wgpu::Buffer {
-    gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
-}
-
 /// What goes before and after some work to add its time to the GPU's total.
 fn stopwatch(gpu: &Gpu) -> (wgpu::CommandBuffer, wgpu::CommandBuffer) {
     let queries = gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
@@ -132,7 +125,7 @@ fn stopwatch(gpu: &Gpu) -> (wgpu::CommandBuffer, wgpu::CommandBuffer) {
     let [mut before, mut after] = [(); 2].map(|()| gpu.device.create_command_encoder(&Default::default()));
     let usages =
         [BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC, BufferUsages::COPY_DST | BufferUsages::MAP_READ];
-    let [resolved, mapped] = usages.map(|usage| buffer(gpu, 16, usage));
+    let [resolved, mapped] = usages.map(|usage| gpu.buffer(16, usage));
     before.write_timestamp(&queries, 0);
     after.write_timestamp(&queries, 1);
     after.resolve_query_set(&queries, 0..2, &resolved, 0);

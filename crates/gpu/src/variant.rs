@@ -58,8 +58,9 @@ pub struct Variant {
     pub feed: Feed,
     /// In words.
     pub stride: usize,
-    /// The words of its uniform buffer, and for each that is set, its place among a draw's words and in the buffer.
+    /// The size of its uniform buffer.
     pub uniform_words: usize,
+    /// For each word that is set, its place among a draw's words and in the buffer.
     pub moves: Vec<[u32; 2]>,
     /// In the order of their bindings, which count from 1.
     pub textures: Vec<TextureSlot>,
