@@ -6,7 +6,7 @@ use shadelab_device::{Binding, Bindings, Sampler, TextureId, TextureKind, Unifor
 use shadelab_ir::{Dimension, Kind, Shape};
 use shadelab_source::{Code, Diagnostic, Symbol, sym};
 
-use crate::inline_sampler::inline_sampler;
+use crate::sampler::{inline_sampler, sampled_textures, unmatched_sampler};
 use crate::textures::{Image, Named, PLAIN_DECODE, Textures};
 use crate::values::{Numbers, Scope};
 
@@ -26,7 +26,7 @@ enum Aspect {
     Decode,
 }
 
-/// A `sampler2D` has its texture's state. A `SamplerState` is `sampler` and a texture's name, or spells its state.
+/// Where a sampler gets its state.
 struct SamplerSource {
     binding: Binding,
     textures: Vec<Symbol>,
@@ -37,9 +37,7 @@ struct SamplerSource {
 impl Layout {
     pub fn new(Bindings { uniforms, textures, samplers }: Bindings) -> Self {
         let sampler = |binding: Binding| {
-            let rest = binding.name.strip_prefix("sampler");
-            let others = rest.into_iter().chain(rest.and_then(|rest| rest.strip_prefix('_')));
-            let names: Vec<_> = std::iter::once(binding.name).chain(others.map(Symbol::new)).collect();
+            let names: Vec<_> = sampled_textures(&binding.name).map(Symbol::new).collect();
             match names.iter().find(|&&name| textures.iter().any(|(texture, _)| texture.name == name)) {
                 Some(&bound) => SamplerSource { binding, textures: vec![bound], otherwise: Some(Sampler::default()) },
                 None => SamplerSource { binding, textures: names, otherwise: inline_sampler(&binding.name) },
@@ -117,11 +115,10 @@ impl Layout {
     pub fn samplers(&self, scope: &Scope) -> Result<Vec<Sampler>, Diagnostic> {
         let bind = |SamplerSource { binding, textures, otherwise }: &SamplerSource| {
             let texture = textures.iter().find_map(|&name| scope.texture(name));
-            texture.map(|texture| texture.sampler).or(*otherwise).ok_or_else(|| {
-                let message = format!("the sampler `{}` matches no texture in use", binding.name);
-                Diagnostic::error(Code::InvalidDeclaration, binding.span, message)
-                    .hint("name it `sampler` and a texture's name, or after its state, such as `linear_clamp_sampler`")
-            })
+            texture
+                .map(|texture| texture.sampler)
+                .or(*otherwise)
+                .ok_or_else(|| unmatched_sampler(&binding.name, binding.span))
         };
         self.samplers.iter().map(bind).collect()
     }

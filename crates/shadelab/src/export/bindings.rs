@@ -5,9 +5,9 @@ use shadelab_export::{
     BufferSlot, Conventions, Layout, Location, SamplerSlot, TextureSlot, UniformSlot, Visibility, Written,
 };
 use shadelab_ir::{Dimension, Type, Types};
-use shadelab_pipeline::inline_sampler;
+use shadelab_pipeline::{inline_sampler, sampled_textures, unmatched_sampler};
 use shadelab_shaderlab::PropertyKind;
-use shadelab_source::{Code, Diagnostic, Symbol};
+use shadelab_source::{Diagnostic, Symbol};
 
 use super::{Job, numbers, properties, spell};
 
@@ -89,21 +89,17 @@ impl Job<'_> {
         })
     }
 
-    /// A `sampler2D` has its texture's state. A `SamplerState` is `sampler` and a texture's name, or spells its state.
     fn sampler(&self, sampler: &SamplerSlot, binding: u32, layout: &Layout) -> Result<Value, Diagnostic> {
         let rest = sampler.name.as_str().strip_prefix("sampler");
-        let mut names =
-            [sampler.name.as_str()].into_iter().chain(rest).chain(rest.and_then(|rest| rest.strip_prefix('_')));
+
         let is_texture =
             |name: &&str| layout.textures.iter().any(|own| *own.name == **name) || self.is_texture_property(name);
-        let texture = names.find(is_texture);
+        let texture = sampled_textures(sampler.name.as_str()).find(is_texture);
         let state = inline_sampler(&sampler.name).filter(|_| texture.is_none());
+        // The engine may have a texture that the pass does not read.
         let texture = texture.or(rest.filter(|_| state.is_none()));
         if texture.is_none() && state.is_none() {
-            let message = format!("the sampler `{}` matches no texture in use", sampler.name);
-            let error = Diagnostic::error(Code::InvalidDeclaration, sampler.span, message);
-            return Err(error
-                .hint("name it `sampler` and a texture's name, or after its state, such as `linear_clamp_sampler`"));
+            return Err(unmatched_sampler(&sampler.name, sampler.span));
         }
         let own = |name: &str| self.is_texture_property(name).then(|| self.texture(Symbol::new(name)).sampler());
         let nearer = if self.options.conventions == Conventions::OpenGl { "less-equal" } else { "greater-equal" };

@@ -1,12 +1,26 @@
-//! Samplers whose names spell their state, such as `my_point_clampU_repeatV_sampler`.
+//! What a sampler's name says: whose state it has, or else the state itself, as in `my_point_clampU_repeatV_sampler`.
 
 use shadelab_device::{Filter, Sampler, Wrap};
+use shadelab_source::{Code, Diagnostic, Span};
 
 // A word comes before any other that it contains.
 const FILTERS: [(&str, Filter); 3] =
     [("trilinear", Filter::Trilinear), ("linear", Filter::Bilinear), ("point", Filter::Point)];
 const WRAPS: [(&str, Wrap); 4] =
     [("mirroronce", Wrap::MirrorOnce), ("mirror", Wrap::Mirror), ("clamp", Wrap::Clamp), ("repeat", Wrap::Repeat)];
+
+/// The textures whose state a sampler may have, best first. A `sampler2D` has its own, and a `SamplerState` is `sampler`
+/// and a texture's name.
+pub fn sampled_textures(name: &str) -> impl Iterator<Item = &str> {
+    let rest = name.strip_prefix("sampler");
+    std::iter::once(name).chain(rest).chain(rest.and_then(|rest| rest.strip_prefix('_')))
+}
+
+/// The error for one that names no texture and spells no state.
+pub fn unmatched_sampler(name: &str, span: Span) -> Diagnostic {
+    Diagnostic::error(Code::InvalidDeclaration, span, format!("the sampler `{name}` matches no texture in use"))
+        .hint("name it `sampler` and a texture's name, or after its state, such as `linear_clamp_sampler`")
+}
 
 /// A name must give a filter and a wrap mode.
 pub fn inline_sampler(name: &str) -> Option<Sampler> {
