@@ -26,6 +26,7 @@ pub mod debug;
 pub mod editor;
 mod export;
 pub mod gallery;
+mod json;
 mod keywords;
 mod open;
 mod picture;

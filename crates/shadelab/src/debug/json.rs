@@ -15,7 +15,7 @@ fn float(number: f32) -> Json {
         f32::INFINITY => json!("Infinity"),
         f32::NEG_INFINITY => json!("-Infinity"),
         _ if number.is_nan() => json!("NaN"),
-        _ => crate::export::number(number),
+        _ => crate::json::number(number),
     }
 }
 
@@ -100,7 +100,7 @@ fn steps(all: &[Step], sources: &SourceMap) -> Json {
         let mut entry = match step.action {
             Action::Call(function) => json!({ "action": "call", "function": *function }),
             Action::Pass(number) => json!({ "action": "pass", "pass": number }),
-            ref plain => json!({ "action": crate::export::spell(plain) }),
+            ref plain => json!({ "action": crate::json::spell(plain) }),
         };
         (entry["place"], entry["values"]) = (place(sources, step.span), values(&step.values));
         if matches!(step.action, Action::Call(_) | Action::Loop | Action::Pass(_)) {

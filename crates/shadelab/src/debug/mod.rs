@@ -61,7 +61,7 @@ pub struct DrawInfo {
     /// Which of the scene's objects it draws.
     pub object: Option<usize>,
     pub shader: String,
-    /// The name of its pass, or else that pass's `LightMode`.
+    /// Its pass's `LightMode`, or with none or `Always`, that pass's name.
     pub pass: Option<String>,
     /// Where the pass is written.
     pub span: Span,

@@ -9,7 +9,8 @@ use shadelab_pipeline::{inline_sampler, sampled_textures, unmatched_sampler};
 use shadelab_shaderlab::PropertyKind;
 use shadelab_source::{Diagnostic, Symbol};
 
-use super::{Job, numbers, properties, spell};
+use super::{Job, properties};
+use crate::json::{numbers, spell};
 
 impl Job<'_> {
     pub(super) fn bindings(&self, layout: &Layout, stages: &[Written; 2]) -> Result<Value, Diagnostic> {

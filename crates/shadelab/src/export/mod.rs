@@ -17,6 +17,7 @@ use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol, extension, sy
 use shadelab_unity::{Assets, Importer};
 
 use crate::Session;
+use crate::json::extend;
 
 /// It goes up when a reader of the one before would misread a manifest.
 const FORMAT_VERSION: u32 = 1;
@@ -276,12 +277,6 @@ impl ExportedPass {
     }
 }
 
-pub(crate) fn extend(object: &mut Map<String, Value>, fields: Value) {
-    if let Value::Object(fields) = fields {
-        object.extend(fields);
-    }
-}
-
 fn name(pass: &DescribedPass) -> Option<&str> {
     pass.syntax.name.as_ref().map(|name| name.value.as_str()).filter(|name| !name.is_empty())
 }
@@ -294,22 +289,4 @@ fn label(pass: &DescribedPass) -> &str {
 fn tags(tags: &Tags) -> Map<String, Value> {
     let counts = |(name, value): &&(Text, Text)| tags.get(&name.value).is_some_and(|last| std::ptr::eq(last, value));
     tags.0.iter().filter(counts).map(|(name, value)| (name.value.clone(), json!(value.value))).collect()
-}
-
-/// With the digits that tell an `f32` apart, and no more.
-pub(crate) fn number(number: f32) -> Value {
-    json!((number + 0.0).to_string().parse::<f64>().ok())
-}
-
-pub(crate) fn numbers(all: &[f32]) -> Value {
-    all.iter().copied().map(number).collect()
-}
-
-/// A variant's name as WebGPU would spell it: `LessEqual` is `less-equal`.
-pub(crate) fn spell(variant: impl std::fmt::Debug) -> String {
-    let letters = format!("{variant:?}");
-    let spelt = letters
-        .char_indices()
-        .flat_map(|(at, c)| (at > 0 && c.is_uppercase()).then_some('-').into_iter().chain(c.to_lowercase()));
-    spelt.collect()
 }

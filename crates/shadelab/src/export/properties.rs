@@ -6,7 +6,8 @@ use shadelab_scene::{TextureSource, TextureValue, Value};
 use shadelab_shaderlab::{Attribute, Property, PropertyKind, TextureKind};
 use shadelab_source::Symbol;
 
-use super::{Job, extend, number, numbers, spell};
+use super::Job;
+use crate::json::{extend, number, numbers, spell};
 
 impl Job<'_> {
     pub(super) fn property(&self, property: &Property) -> Json {

@@ -6,7 +6,7 @@ use shadelab_export::{Conventions, Layout};
 use shadelab_pipeline::DescribedPass;
 use shadelab_shaderlab::{Command, Faces, Scalar, StencilKey};
 
-use super::{number, spell};
+use crate::json::{number, spell};
 
 pub fn describe(pass: &DescribedPass, layout: &Layout, conventions: Conventions) -> Value {
     let RenderState { cull, mut depth, stencil, targets, alpha_to_coverage } = pass.state;

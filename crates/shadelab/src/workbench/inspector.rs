@@ -11,7 +11,7 @@ use shadelab_source::{FileSystem, Span, extension};
 use super::Input;
 use super::adjustments::{degrees, main_light};
 use super::opened::{Editable, Opened, length};
-use crate::export::{extend, number, numbers, spell};
+use crate::json::{extend, number, numbers, spell};
 use crate::picture::encode_png;
 
 /// The height of a bare `[Space]`.

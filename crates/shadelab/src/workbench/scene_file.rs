@@ -17,7 +17,7 @@ use super::dropped::Dropped;
 use super::opened::{Opened, Slot};
 use super::{Adjustments, Download, Input, Orbit};
 use crate::Session;
-use crate::export::{number, numbers, spell};
+use crate::json::{number, numbers, spell};
 
 pub fn write(session: &Session, input: &Input, opened: &Opened, adjustments: &Adjustments) -> Option<Download> {
     let scene = session.install(|| opened.adjusted(session, input, adjustments, &mut Default::default()));
