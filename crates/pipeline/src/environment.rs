@@ -12,9 +12,6 @@ use crate::keywords::Keywords;
 use crate::textures::Texture;
 use crate::values::Values;
 
-/// A new scene's ambient colours for the sky, the equator and the ground. The first counts when there is no sky.
-const DEFAULT_AMBIENT: [[f32; 3]; 3] = [[0.212, 0.227, 0.259], [0.114, 0.125, 0.133], [0.047, 0.043, 0.035]];
-
 #[derive(Clone)]
 pub struct Environment {
     pub harmonics: Harmonics,
@@ -28,7 +25,8 @@ pub struct Environment {
 impl Environment {
     pub fn new(own: &shadelab_scene::Environment, reflection: Option<Texture>, space: ColorSpace) -> Self {
         let colors = match own.ambient.value {
-            Ambient::Skybox => DEFAULT_AMBIENT,
+            // The first of these counts when there is no sky.
+            Ambient::Skybox => Ambient::DEFAULT_GRADIENT,
             Ambient::Flat(color) => [color; 3],
             Ambient::Gradient { sky, equator, ground } => [sky, equator, ground],
         };

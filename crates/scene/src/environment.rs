@@ -56,6 +56,12 @@ pub enum FogMode {
     Exp2,
 }
 
+impl Default for Fog {
+    fn default() -> Self {
+        Self { mode: FogMode::Exp2, color: [0.5, 0.5, 0.5, 1.0], start: 0.0, end: 300.0, density: 0.01 }
+    }
+}
+
 impl Default for Environment {
     fn default() -> Self {
         Self {
@@ -111,15 +117,19 @@ impl Skybox {
 }
 
 impl Ambient {
+    /// A new scene's colours for the sky, the equator and the ground.
+    pub const DEFAULT_GRADIENT: [[f32; 3]; 3] = [[0.212, 0.227, 0.259], [0.114, 0.125, 0.133], [0.047, 0.043, 0.035]];
+
     fn read(node: Node) -> Option<Self> {
         match node.value {
             DeValue::String(_) => node.word(&[("skybox", Self::Skybox)]),
             DeValue::Array(_) => node.rgb().map(Self::Flat),
             DeValue::Table(_) => node.table(|table| {
+                let [sky, equator, ground] = Self::DEFAULT_GRADIENT;
                 Some(Self::Gradient {
-                    sky: table.get("sky", Node::rgb).unwrap_or([0.212, 0.227, 0.259]),
-                    equator: table.get("equator", Node::rgb).unwrap_or([0.114, 0.125, 0.133]),
-                    ground: table.get("ground", Node::rgb).unwrap_or([0.047, 0.043, 0.035]),
+                    sky: table.get("sky", Node::rgb).unwrap_or(sky),
+                    equator: table.get("equator", Node::rgb).unwrap_or(equator),
+                    ground: table.get("ground", Node::rgb).unwrap_or(ground),
                 })
             }),
             _ => node.mismatch("a colour, \"skybox\" or a table of `sky`, `equator` and `ground`"),
@@ -139,14 +149,14 @@ impl Reflection {
 impl Fog {
     fn read(node: Node) -> Option<Self> {
         let modes = [("linear", FogMode::Linear), ("exp", FogMode::Exp), ("exp2", FogMode::Exp2)];
+        let mut fog = Self::default();
         node.table(|table| {
-            Some(Self {
-                mode: table.get("mode", |node| node.word(&modes)).unwrap_or(FogMode::Exp2),
-                color: table.get("color", Node::rgba).unwrap_or([0.5, 0.5, 0.5, 1.0]),
-                start: table.get("start", Node::number).unwrap_or(0.0),
-                end: table.get("end", Node::number).unwrap_or(300.0),
-                density: table.get("density", Node::non_negative).unwrap_or(0.01),
-            })
+            table.set("mode", &mut fog.mode, |node| node.word(&modes));
+            table.set("color", &mut fog.color, Node::rgba);
+            table.set("start", &mut fog.start, Node::number);
+            table.set("end", &mut fog.end, Node::number);
+            table.set("density", &mut fog.density, Node::non_negative);
+            Some(fog)
         })
     }
 }

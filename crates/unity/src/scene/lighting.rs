@@ -67,12 +67,13 @@ impl Importer<'_> {
             false if skybox == Skybox::None => Reflection::None,
             false => Reflection::Skybox,
         };
+        let usual = Fog::default();
         let fog = Fog {
-            mode: fields["m_FogMode"].pick(&[FogMode::Exp2, FogMode::Linear, FogMode::Exp]).unwrap_or(FogMode::Exp2),
-            color: fields["m_FogColor"].color([0.5, 0.5, 0.5, 1.0]),
-            start: fields["m_LinearFogStart"].number().unwrap_or(0.0),
-            end: fields["m_LinearFogEnd"].number().unwrap_or(300.0),
-            density: fields["m_FogDensity"].number().unwrap_or(0.01),
+            mode: fields["m_FogMode"].pick(&[FogMode::Exp2, FogMode::Linear, FogMode::Exp]).unwrap_or(usual.mode),
+            color: fields["m_FogColor"].color(usual.color),
+            start: fields["m_LinearFogStart"].number().unwrap_or(usual.start),
+            end: fields["m_LinearFogEnd"].number().unwrap_or(usual.end),
+            density: fields["m_FogDensity"].number().unwrap_or(usual.density),
         };
         Environment {
             skybox: Spanned { value: skybox, span },
