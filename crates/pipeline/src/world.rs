@@ -70,18 +70,15 @@ struct Model {
 impl Model {
     /// `None` after an error, and for a mesh with no submesh.
     fn load(source: &Spanned<MeshSource>, context: &mut Context) -> Option<Self> {
-        let meshes = match &source.value {
-            MeshSource::Primitive(primitive) => vec![primitive.shared_mesh().clone()],
-            MeshSource::Memory(meshes) => meshes.to_vec(),
-            MeshSource::File(_) => {
-                context.diagnostics.report(Err(unsupported(source.span, "a mesh file that has not been loaded")))?
-            }
-        };
+        if let MeshSource::File(_) = source.value {
+            return context.diagnostics.report(Err(unsupported(source.span, "a mesh file that has not been loaded")));
+        }
+        let meshes = source.value.submeshes();
         let boxes = meshes.iter().map(|mesh| mesh.bounds()).map(|[low, high]| Bounds::between(low.into(), high.into()));
         let bounds = boxes.reduce(Bounds::union)?;
         Some(Self {
             bounds,
-            submeshes: meshes.into_iter().map(|mesh| context.device.create_mesh(mesh).into()).collect(),
+            submeshes: meshes.iter().map(|mesh| context.device.create_mesh(mesh.clone()).into()).collect(),
         })
     }
 

@@ -64,12 +64,7 @@ impl Object {
 
     /// Of the boxes round its submeshes, in the world.
     pub fn corners(&self) -> impl Iterator<Item = Vec3> {
-        let boxes = match &self.mesh.value {
-            MeshSource::Primitive(primitive) => vec![primitive.shared_mesh().bounds()],
-            MeshSource::Memory(meshes) => meshes.iter().map(|mesh| mesh.bounds()).collect(),
-            MeshSource::File(_) => Vec::new(),
-        };
-        boxes.into_iter().flat_map(move |[low, high]| {
+        self.mesh.value.submeshes().iter().map(|mesh| mesh.bounds()).flat_map(move |[low, high]| {
             let corner = move |bits: u8| {
                 Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), high.into(), low.into())
             };
@@ -116,6 +111,15 @@ impl Instance {
 }
 
 impl MeshSource {
+    /// A file that has not been loaded has none.
+    pub fn submeshes(&self) -> &[Arc<Mesh>] {
+        match self {
+            Self::Primitive(primitive) => std::slice::from_ref(primitive.mesh()),
+            Self::Memory(meshes) => meshes,
+            Self::File(_) => &[],
+        }
+    }
+
     /// A primitive's name, or a file's path from `folder`.
     pub fn parse(text: &str, folder: &Path) -> Result<Self, String> {
         Self::named(text, Span::NONE, folder).map_err(one_line)

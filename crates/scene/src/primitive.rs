@@ -41,12 +41,8 @@ impl Primitive {
         ("capsule", Self::Capsule),
     ];
 
-    pub fn mesh(self) -> Mesh {
-        Mesh::clone(self.shared_mesh())
-    }
-
     /// Each is built only once.
-    pub fn shared_mesh(self) -> &'static Arc<Mesh> {
+    pub fn mesh(self) -> &'static Arc<Mesh> {
         static MESHES: [OnceLock<Arc<Mesh>>; Primitive::WORDS.len()] = [const { OnceLock::new() }; _];
         MESHES[self as usize].get_or_init(|| Arc::new(self.build()))
     }

@@ -41,14 +41,14 @@ fn triangles_face_along_their_normals_with_tangents_along_u() {
     for primitive in ALL {
         let mesh = primitive.mesh();
         for &[a, b, c] in mesh.triangles() {
-            let edges = |attribute| [b, c].map(|end| vector(&mesh, attribute, end) - vector(&mesh, attribute, a));
+            let edges = |attribute| [b, c].map(|end| vector(mesh, attribute, end) - vector(mesh, attribute, a));
             let ([ab, ac], [uv_ab, uv_ac]) = (edges(Attribute::Position), edges(Attribute::TexCoord(0)));
             let uv_area = uv_ab.cross(uv_ac).z;
             assert!(uv_area < 0.0, "{primitive:?} has a mirrored texture");
             let along_u = ((ab * uv_ac.y - ac * uv_ab.y) / uv_area).normalize();
             for corner in [a, b, c] {
                 let [normal, tangent] =
-                    [Attribute::Normal, Attribute::Tangent].map(|which| vector(&mesh, which, corner));
+                    [Attribute::Normal, Attribute::Tangent].map(|which| vector(mesh, which, corner));
                 assert!(normal.is_normalized() && tangent.is_normalized() && normal.dot(tangent).abs() < 1e-5);
                 assert!(ab.cross(ac).normalize().dot(normal) > 0.95, "{primitive:?}");
                 assert!(along_u.dot(tangent) > 0.7, "{primitive:?}");
@@ -65,7 +65,7 @@ fn solids_have_no_cracks() {
         for triangle in mesh.triangles() {
             // Adding zero makes -0 and 0 the same bits.
             let [a, b, c] =
-                triangle.map(|at| (vector(&mesh, Attribute::Position, at) + 0.0).to_array().map(f32::to_bits));
+                triangle.map(|at| (vector(mesh, Attribute::Position, at) + 0.0).to_array().map(f32::to_bits));
             for (from, to) in [(a, b), (b, c), (c, a)] {
                 *edges.entry((from.min(to), from.max(to))).or_insert(0) += 1;
             }
@@ -97,7 +97,7 @@ fn uvs_lie_as_on_unitys_meshes() {
     ];
     for &(primitive, position, normal, expected) in cases {
         let mesh = primitive.mesh();
-        let is = |attribute, index, value| vector(&mesh, attribute, index).abs_diff_eq(value, 1e-5);
+        let is = |attribute, index, value| vector(mesh, attribute, index).abs_diff_eq(value, 1e-5);
         let here = Vec::from_iter((0..mesh.vertex_count() as u32).filter(|&index| {
             is(Attribute::Position, index, position.into()) && is(Attribute::Normal, index, normal.normalize())
         }));

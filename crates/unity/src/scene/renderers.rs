@@ -37,12 +37,8 @@ impl<'a, 'b> Renderers<'a, 'b> {
 
     /// The submeshes of all the renderers, moved to where they are in the world.
     pub fn in_one_space(&mut self, hierarchy: &Hierarchy) -> Vec<Arc<Mesh>> {
-        let placed = |(mesh, to_world)| {
-            let meshes = match mesh {
-                MeshSource::Primitive(primitive) => vec![Arc::new(primitive.mesh())],
-                MeshSource::Memory(meshes) => meshes.to_vec(),
-                MeshSource::File(_) => Vec::new(),
-            };
+        let placed = |(mesh, to_world): (MeshSource, Mat4)| {
+            let meshes = mesh.submeshes().to_vec();
             meshes.into_iter().flat_map(move |mesh| {
                 let submeshes = vec![mesh.triangles().to_vec()];
                 let mut geometry =
