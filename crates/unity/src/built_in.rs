@@ -2,6 +2,7 @@
 
 use shadelab_device::{Image, Pixels, Texture, TextureKind};
 use shadelab_scene::Primitive;
+use shadelab_source::{Code, Diagnostic, Span};
 
 use crate::guid::Guid;
 
@@ -132,4 +133,9 @@ pub fn texture(id: i64, srgb: bool) -> Option<Texture> {
     };
     let data = (0..SIDE * SIDE).map(|index| texel([index % SIDE, index / SIDE])).collect::<Option<_>>()?;
     Some(Texture::new(TextureKind::Flat, vec![Image { size: [SIDE; 2], pixels: Pixels::Bytes { srgb, data } }], true))
+}
+
+/// The warning for one that is not among these.
+pub fn left_out(span: Span, what: &str) -> Diagnostic {
+    Diagnostic::warning(Code::LeftOut, span, format!("shadelab does not have Unity's built-in {what}"))
 }

@@ -87,7 +87,7 @@ impl Importer<'_> {
 
     fn built_in_material(&mut self, reference: &Reference) -> Result<Material, Diagnostic> {
         let (shader, texture) = built_in::material(reference.id)
-            .ok_or_else(|| only_in_unity(reference.span, &format!("material {}", reference.id)))?;
+            .ok_or_else(|| built_in::left_out(reference.span, &format!("material {}", reference.id)))?;
         let texture = texture.and_then(|id| self.texture(&Node::Reference(Reference { id, ..reference.clone() })));
         let assign = |texture| Assignment { name: "_MainTex".into(), span: Span::NONE, value: Value::Texture(texture) };
         let (source, _) = self.built_in_shader(shader, reference.span)?;
@@ -131,7 +131,7 @@ impl Importer<'_> {
                 let message = format!("this material's parents lead round in a circle, or are over {MAX_PARENTS}");
                 return Err(Diagnostic::error(Code::LimitExceeded, object.span, message));
             }
-            if parent.guid.is_some_and(|guid| guid.is_built_in()) {
+            if parent.is_built_in() {
                 break;
             }
             let Some(parent) = self.diagnostics.report(self.assets.object(parent, Kind::Material)) else { break };
@@ -165,7 +165,7 @@ impl Importer<'_> {
     }
 
     fn shader(&mut self, reference: &Reference) -> Result<(Spanned<ShaderSource>, Arc<Shader>), Diagnostic> {
-        if reference.guid.is_some_and(|guid| guid.is_built_in()) {
+        if reference.is_built_in() {
             return self.built_in_shader(reference.id, reference.span);
         }
         let path = self.assets.locate(reference, Kind::Shader).map_err(|missing| {
@@ -190,9 +190,9 @@ impl Importer<'_> {
 
     /// The name is placed in the shader's own file, so that no shader of the project can take it.
     fn built_in_shader(&self, id: i64, span: Span) -> Result<(Spanned<ShaderSource>, Arc<Shader>), Diagnostic> {
-        let name = built_in::shader_name(id).ok_or_else(|| only_in_unity(span, &format!("shader {id}")))?;
+        let name = built_in::shader_name(id).ok_or_else(|| built_in::left_out(span, &format!("shader {id}")))?;
         let shader = self.assets.compiler.built_in_shader(&name);
-        let shader = shader.ok_or_else(|| only_in_unity(span, &format!("shader `{name}`")))?;
+        let shader = shader.ok_or_else(|| built_in::left_out(span, &format!("shader `{name}`")))?;
         Ok((Spanned { value: ShaderSource::Named(name), span: shader.span }, shader))
     }
 }
@@ -208,8 +208,4 @@ fn saved_values(lineage: &[Arc<Node>]) -> SavedValues<'_> {
         }
     }
     values
-}
-
-pub(crate) fn only_in_unity(span: Span, what: &str) -> Diagnostic {
-    Diagnostic::warning(Code::LeftOut, span, format!("shadelab does not have Unity's built-in {what}"))
 }

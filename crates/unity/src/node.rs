@@ -38,6 +38,13 @@ pub struct Reference {
     pub span: Span,
 }
 
+impl Reference {
+    /// Whether it is to an asset that comes with Unity.
+    pub fn is_built_in(&self) -> bool {
+        self.guid.is_some_and(Guid::is_built_in)
+    }
+}
+
 impl Index<&str> for Node {
     type Output = Self;
 

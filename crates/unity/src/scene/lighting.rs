@@ -46,9 +46,7 @@ impl Importer<'_> {
         let rgb = |color: &Node| Vec3::from_slice(&color.color([0.0; 4])).to_array();
         let skybox = match fields["m_SkyboxMaterial"].reference() {
             None => Skybox::None,
-            Some(sky) if sky.id == built_in::DEFAULT_SKYBOX && sky.guid.is_some_and(|guid| guid.is_built_in()) => {
-                Skybox::Default
-            }
+            Some(sky) if sky.id == built_in::DEFAULT_SKYBOX && sky.is_built_in() => Skybox::Default,
             Some(_) => self.material(&fields["m_SkyboxMaterial"]).map_or(Skybox::None, Skybox::Material),
         };
         // Unity 4 had one colour and no mode.

@@ -13,7 +13,6 @@ use crate::file::Data;
 use crate::geometry::Geometry;
 use crate::guid::Kind;
 use crate::importer::Key;
-use crate::material::only_in_unity;
 use crate::node::{Node, Reference};
 use crate::settings::Settings;
 use crate::{Importer, built_in, serialized_mesh};
@@ -101,7 +100,7 @@ impl<'a, 'b> Renderers<'a, 'b> {
 
     fn skinned(&mut self, renderer: Component) -> Option<(MeshSource, Mat4)> {
         let reference = renderer.fields["m_Mesh"].reference()?;
-        if reference.guid.is_some_and(|guid| guid.is_built_in()) {
+        if reference.is_built_in() {
             return Some((self.mesh(reference)?, renderer.place.to_world));
         }
         let geometry = self.geometry(reference)?;
@@ -134,7 +133,7 @@ impl<'a, 'b> Renderers<'a, 'b> {
         let mesh = match reference.guid {
             Some(guid) if guid.is_built_in() => {
                 let primitive = built_in::mesh(reference.id)
-                    .ok_or_else(|| only_in_unity(reference.span, &format!("mesh {}", reference.id)));
+                    .ok_or_else(|| built_in::left_out(reference.span, &format!("mesh {}", reference.id)));
                 self.importer.diagnostics.report(primitive).map(MeshSource::Primitive)
             }
             _ => self.geometry(reference).map(|geometry| MeshSource::Memory(share(geometry.meshes()))),

@@ -12,7 +12,6 @@ use shadelab_source::{Code, Diagnostic, extension};
 pub(crate) use self::import::ImportSettings;
 use crate::file::Data;
 use crate::guid::Kind;
-use crate::material::only_in_unity;
 use crate::node::{Node, Reference};
 use crate::{Importer, built_in};
 
@@ -30,11 +29,11 @@ impl Importer<'_> {
     }
 
     fn find_texture(&mut self, reference: &Reference) -> Result<TextureValue, Diagnostic> {
-        if reference.guid.is_some_and(|guid| guid.is_built_in()) {
+        if reference.is_built_in() {
             let texture = built_in::texture(reference.id, self.is_linear());
             return texture
                 .map(in_memory)
-                .ok_or_else(|| only_in_unity(reference.span, &format!("texture {}", reference.id)));
+                .ok_or_else(|| built_in::left_out(reference.span, &format!("texture {}", reference.id)));
         }
         let path = self.assets.locate(reference, Kind::Texture)?;
         let left_out = |why: String| {
