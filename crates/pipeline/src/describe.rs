@@ -8,7 +8,7 @@ use shadelab_scene::{Anisotropy, ColorSpace};
 use shadelab_shaderlab::{Pass, Shader, Tags};
 use shadelab_source::{Diagnostics, Symbol};
 
-use crate::keywords::Keywords;
+use crate::keywords::is_engine_keyword;
 use crate::material::Material;
 use crate::shader::{Shaders, Work};
 use crate::state::render_state;
@@ -45,7 +45,7 @@ impl Description {
                 .iter()
                 .filter(|set| matches!(set.kind, SetKind::MultiCompile | SetKind::ShaderFeature));
             for &keyword in sets.flat_map(|set| set.options.iter().flatten()).chain(&pragmas.dynamic_keywords) {
-                let is_new = !switches.contains(&keyword) && Keywords::among([keyword]) == Keywords::NONE;
+                let is_new = !switches.contains(&keyword) && !is_engine_keyword(keyword);
                 switches.extend(is_new.then_some(keyword));
             }
         }

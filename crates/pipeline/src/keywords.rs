@@ -1,6 +1,6 @@
 //! The keywords that the engine turns on for a draw, as bits.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign};
+use std::ops::{BitAnd, BitOr};
 
 use shadelab_source::Symbol;
 
@@ -62,12 +62,6 @@ impl BitOr for Keywords {
 
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for Keywords {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
     }
 }
 

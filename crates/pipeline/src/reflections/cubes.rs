@@ -16,7 +16,7 @@ use crate::textures::{RenderTarget, Texture};
 use crate::values::Values;
 use crate::view::View;
 
-pub const BLUR: &str = "Hidden/shadelab/BlurCube";
+const BLUR: &str = "Hidden/shadelab/BlurCube";
 /// Harmonics are so smooth that a level of this side gives them to a few parts in ten thousand.
 const PROJECTED_SIDE: u32 = 16;
 
