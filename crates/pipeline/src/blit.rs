@@ -3,10 +3,10 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::{Mat4, vec3};
-use shadelab_device::{Attribute, ColorAttachment, Mesh};
+use shadelab_device::{Attribute, ColorAttachment, Mesh, MeshId};
 use shadelab_source::sym;
 
-use crate::commands::{Batch, Call, Geometry, Purpose};
+use crate::commands::{Batch, Call, Purpose};
 use crate::context::Context;
 use crate::keywords::Keywords;
 use crate::material::Material;
@@ -42,20 +42,20 @@ pub struct Blit {
     pub material: Arc<Material>,
     /// `None` runs all in turn.
     pub pass: Option<usize>,
-    pub geometry: Geometry,
+    pub mesh: MeshId,
 }
 
 impl Context<'_> {
     /// A draw of one of a material's passes over the whole of a flipped batch's target.
     pub fn cover(&mut self, material: &Arc<Material>, pass: usize, keywords: Keywords) -> Option<Call> {
         let technique = self.technique(material, material.shader.passes.get(pass)?, keywords)?;
-        Some(Call::new(technique, self.quad.clone()).with([&*COVERING]))
+        Some(Call::new(technique, self.quad).with([&*COVERING]))
     }
 
     /// `source` is `_MainTex`, and `values` are such as a camera's.
     pub fn blit(
         &mut self,
-        Blit { material, pass, geometry }: &Blit,
+        Blit { material, pass, mesh }: &Blit,
         source: Option<Texture>,
         target: ColorAttachment,
         values: Vec<Arc<Values>>,
@@ -66,9 +66,7 @@ impl Context<'_> {
         }
         let (own, passes) = (Arc::new(own), pass.map_or(0..material.shader.passes.len(), |pass| pass..pass + 1));
         let calls = passes
-            .filter_map(|pass| {
-                Some(Call { geometry: geometry.clone(), ..self.cover(material, pass, Keywords::NONE)? }.with([&own]))
-            })
+            .filter_map(|pass| Some(Call { mesh: *mesh, ..self.cover(material, pass, Keywords::NONE)? }.with([&own])))
             .collect();
         self.record(Batch { calls, purpose: Purpose::Effect, ..Batch::new(vec![target], None, values) });
     }

@@ -1,9 +1,8 @@
 //! A frame as it is recorded: by name and by variant, before anything is compiled or bound.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use shadelab_device::{ColorAttachment, DepthAttachment, MeshId, Rect, RenderState, Surface, Topology};
+use shadelab_device::{ColorAttachment, DepthAttachment, MeshId, Rect, RenderState, Surface};
 use smallvec::SmallVec;
 
 use crate::material::Material;
@@ -54,21 +53,6 @@ impl Batch {
     }
 }
 
-/// A mesh, or one submesh of it.
-#[derive(Clone, Debug)]
-pub struct Geometry {
-    pub mesh: MeshId,
-    pub topology: Topology,
-    /// `None` is all of them.
-    pub indices: Option<Range<u32>>,
-}
-
-impl From<MeshId> for Geometry {
-    fn from(mesh: MeshId) -> Self {
-        Self { mesh, topology: Topology::Triangles, indices: None }
-    }
-}
-
 /// A pass with all that its material and the engine's keywords decide.
 #[derive(Clone)]
 pub struct Technique {
@@ -84,7 +68,7 @@ pub struct Technique {
 pub struct Call {
     pub technique: Arc<Technique>,
     pub state: Arc<RenderState>,
-    pub geometry: Geometry,
+    pub mesh: MeshId,
     pub instances: u32,
     pub is_mirrored: bool,
     pub viewport: Option<Rect>,
@@ -96,11 +80,11 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn new(technique: Arc<Technique>, geometry: Geometry) -> Self {
+    pub fn new(technique: Arc<Technique>, mesh: MeshId) -> Self {
         Self {
             state: technique.state.clone(),
             technique,
-            geometry,
+            mesh,
             instances: 1,
             is_mirrored: false,
             viewport: None,

@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use shadelab_compiler::Compiler;
-use shadelab_device::{Device, Draw, RenderPass, Surface, Target, TextureId};
+use shadelab_device::{Device, Draw, MeshId, RenderPass, Surface, Target, TextureId};
 use shadelab_scene::{ColorSpace, Scene, ShaderSource, Skybox};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Spanned, Symbol};
 
 use crate::blit;
-use crate::commands::{Batch, Call, Command, Geometry, Technique};
+use crate::commands::{Batch, Call, Command, Technique};
 use crate::keywords::Keywords;
 use crate::material::{Material, plain_values};
 use crate::programs::{Linked, Programs};
@@ -42,7 +42,7 @@ pub struct Context<'a> {
     /// What is the same for all of a frame, such as the time.
     pub frame: Values,
     /// From (0, 0) to (1, 1), for passes that cover their target.
-    pub quad: Geometry,
+    pub quad: MeshId,
     /// Whether the draws that are recorded now are for both eyes.
     pub is_stereo: bool,
     globals: Values,
@@ -66,7 +66,7 @@ impl<'a> Context<'a> {
         let mut textures = Textures::new(space, scene.quality.anisotropy);
         Self {
             compiler,
-            quad: device.create_mesh(Arc::new(blit::quad())).into(),
+            quad: device.create_mesh(Arc::new(blit::quad())),
             device,
             space,
             shaders: Shaders::new(compiler, scene.quality.soft_vegetation),
@@ -291,8 +291,6 @@ impl<'a> Context<'a> {
                 .chain([&self.frame, &material.unset])
                 .collect();
             Ok(Draw {
-                topology: call.geometry.topology,
-                indices: call.geometry.indices.clone(),
                 instances: call.instances * eyes,
                 // Unity's fronts are clockwise. A flipped projection turns them round, and so does a mirroring scale.
                 clockwise_is_front: batch.is_flipped == call.is_mirrored,
@@ -301,7 +299,7 @@ impl<'a> Context<'a> {
                 uniforms: layout.uniforms(&scope, &self.textures),
                 textures: layout.textures(&scope, &self.textures, named)?,
                 samplers: layout.samplers(&scope)?,
-                ..Draw::new(*program, call.geometry.mesh, call.state.clone())
+                ..Draw::new(*program, call.mesh, call.state.clone())
             })
         };
         let draws: Vec<Result<_, Failure>> = batch.calls.par_iter().with_min_len(CALLS_PER_TASK).map(bind).collect();

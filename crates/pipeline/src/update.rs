@@ -68,9 +68,8 @@ impl<'a> Pipeline<'a> {
             std::mem::swap(&mut self.world.reflections, &mut replaced.reflections);
             self.world.environment.keep_baked(&replaced.environment);
         }
-        let meshes =
-            replaced.renderables.iter().map(|own| &own.geometry).chain(replaced.sky.iter().flat_map(Sky::meshes));
-        FxHashSet::from_iter(meshes.map(|own| own.mesh)).into_iter().for_each(|mesh| context.device.release_mesh(mesh));
+        let meshes = replaced.renderables.iter().map(|own| &own.mesh).chain(replaced.sky.iter().flat_map(Sky::meshes));
+        FxHashSet::from_iter(meshes).into_iter().for_each(|&mesh| context.device.release_mesh(mesh));
         replaced
             .reflections
             .targets()

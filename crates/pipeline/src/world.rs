@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec4};
 use rustc_hash::FxHashMap;
-use shadelab_device::Wrap;
+use shadelab_device::{MeshId, Wrap};
 use shadelab_scene::{Instance, MeshSource, Object, Quality, Scene, Visibility};
 use shadelab_source::{Span, Spanned, sym};
 
 use crate::bounds::Bounds;
-use crate::commands::{Call, Geometry};
+use crate::commands::Call;
 use crate::context::Context;
 use crate::environment::Environment;
 use crate::keywords::Keywords;
@@ -45,7 +45,7 @@ pub struct Renderable {
     /// Its place among the scene's objects.
     pub object: usize,
     pub span: Span,
-    pub geometry: Geometry,
+    pub mesh: MeshId,
     pub material: Arc<Material>,
     pub queue: i32,
     pub to_world: Mat4,
@@ -63,7 +63,7 @@ pub struct Renderable {
 
 /// A mesh on the device.
 struct Model {
-    submeshes: Vec<Geometry>,
+    submeshes: Vec<MeshId>,
     bounds: Bounds,
 }
 
@@ -76,10 +76,7 @@ impl Model {
         let meshes = source.value.submeshes();
         let boxes = meshes.iter().map(|mesh| mesh.bounds()).map(|[low, high]| Bounds::between(low.into(), high.into()));
         let bounds = boxes.reduce(Bounds::union)?;
-        Some(Self {
-            bounds,
-            submeshes: meshes.iter().map(|mesh| context.device.create_mesh(mesh.clone()).into()).collect(),
-        })
+        Some(Self { bounds, submeshes: meshes.iter().map(|mesh| context.device.create_mesh(mesh.clone())).collect() })
     }
 
     /// The renderables of an object, or of one of its instances.
@@ -100,7 +97,7 @@ impl Model {
             values.set_texture(sym!("unity_Lightmap"), texture).set_vector(sym!("unity_LightmapST"), texture.tiling);
         }
         let values = Arc::new(values);
-        let part = |(own, geometry): (&shadelab_scene::Material, &Geometry)| {
+        let part = |(own, mesh): (&shadelab_scene::Material, &MeshId)| {
             let mut own = Cow::Borrowed(own);
             if let Some(instance) = instance {
                 own.to_mut().properties.extend_from_slice(&instance.properties);
@@ -109,7 +106,7 @@ impl Model {
             Some(Renderable {
                 object: index,
                 span: object.span,
-                geometry: geometry.clone(),
+                mesh: *mesh,
                 queue: material.queue,
                 material,
                 to_world,
@@ -173,7 +170,7 @@ impl Renderable {
         let baked = (Keywords::LIGHTPROBE_SH | Keywords::VERTEXLIGHT_ON).when(self.is_lightmapped());
         let keywords = keywords.without(baked) | self.keywords;
         let technique = self.material.enables(pass).then(|| context.technique(&self.material, pass, keywords))??;
-        let call = Call::new(technique, self.geometry.clone()).with([&self.values]);
+        let call = Call::new(technique, self.mesh).with([&self.values]);
         Some(Call { is_mirrored: is_mirrored(self.to_world), object: Some(self.object), ..call })
     }
 }

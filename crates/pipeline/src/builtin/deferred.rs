@@ -154,7 +154,7 @@ fn screen_call(
     let placed = Mat4::from_translation((-half).extend(depth)) * Mat4::from_scale((2.0 * half).extend(1.0));
     values.set_matrix(sym!("unity_ObjectToWorld"), view.camera_to_world * placed);
     let technique = context.technique(&material, material.shader.passes.first()?, sight.keywords | keywords)?;
-    Some(Call::new(technique, context.quad.clone()).with([&Arc::new(values)]).with_state(|state| {
+    Some(Call::new(technique, context.quad).with([&Arc::new(values)]).with_state(|state| {
         state.stencil = testing(excluded);
         if !sight.shot.camera.hdr {
             for blend in state.targets[0].blend.iter_mut().flatten() {

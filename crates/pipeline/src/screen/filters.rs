@@ -42,11 +42,11 @@ impl Filters {
         let effects = camera.effects.iter().filter_map(|own| {
             let material = context.material(&own.value.material, own.span)?;
             context.diagnostics.report(check_passes(&material, own.value.pass.as_slice(), own.span))?;
-            let geometry = match own.value.triangle {
-                true => context.device.create_mesh(Arc::new(blit::triangle())).into(),
-                false => context.quad.clone(),
+            let mesh = match own.value.triangle {
+                true => context.device.create_mesh(Arc::new(blit::triangle())),
+                false => context.quad,
             };
-            Some(Blit { material, pass: own.value.pass.map(|pass| pass as usize), geometry })
+            Some(Blit { material, pass: own.value.pass.map(|pass| pass as usize), mesh })
         });
         Self { effects: effects.collect(), replacement }
     }

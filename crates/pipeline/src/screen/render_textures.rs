@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use glam::Vec4;
 use shadelab_compiler::StageKind;
-use shadelab_device::{Attribute, ColorAttachment, Filter, Format, Mesh, Target, Wrap};
+use shadelab_device::{Attribute, ColorAttachment, Filter, Format, Mesh, MeshId, Target, Wrap};
 use shadelab_scene::{Camera, Content, Precision, RenderPath, RenderTexture, Scene};
 use shadelab_source::{Code, Diagnostic, Span, Spanned, sym};
 
 use super::filters::{Filters, check_passes};
 use crate::builtin::{Shot, render_camera};
 use crate::color::{screen_format, to_working_space};
-use crate::commands::{Batch, Call, Geometry};
+use crate::commands::{Batch, Call};
 use crate::context::{Context, Failure};
 use crate::keywords::Keywords;
 use crate::material::Material;
@@ -49,8 +49,7 @@ impl RenderTextures {
     pub fn load(scene: &Scene, context: &mut Context) -> Self {
         let mut quad = None;
         let load = |own| {
-            let quad =
-                quad.get_or_insert_with(|| Geometry::from(context.device.create_mesh(Arc::new(numbered_quad()))));
+            let quad = *quad.get_or_insert_with(|| context.device.create_mesh(Arc::new(numbered_quad())));
             Drawn::load(own, quad, context)
         };
         Self { all: scene.render_textures.iter().filter_map(load).collect(), path: scene.path.value }
@@ -84,7 +83,7 @@ impl RenderTextures {
 impl Drawn {
     fn load(
         Spanned { value: own, span }: &Spanned<RenderTexture>,
-        quad: &Geometry,
+        quad: MeshId,
         context: &mut Context,
     ) -> Option<Self> {
         let format = match own.precision {
@@ -97,7 +96,7 @@ impl Drawn {
         context.textures.set_drawn(&own.name, target.resident());
         let values = vec![Arc::new(update_values(target, own.double_buffered))];
         let batch = |context: &mut Context, material: &Arc<Material>, passes: &[usize]| {
-            let cover = |&pass| Some(Call { geometry: quad.clone(), ..context.cover(material, pass, Keywords::NONE)? });
+            let cover = |&pass| Some(Call { mesh: quad, ..context.cover(material, pass, Keywords::NONE)? });
             let mut calls: Vec<_> = passes.iter().filter_map(cover).collect();
             let source = Scope::from_iter([&material.values]).texture(sym!("_MainTex")).map(|texture| texture.image);
             if own.double_buffered && !is_custom(material) && matches!(source, None | Some(Image::Named(_))) {

@@ -5,10 +5,11 @@ mod dome;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3, Vec4};
+use shadelab_device::MeshId;
 use shadelab_scene::{Projection, Scene, Skybox};
 use shadelab_source::sym;
 
-use crate::commands::{Call, Geometry};
+use crate::commands::Call;
 use crate::context::Context;
 use crate::keywords::Keywords;
 use crate::light::Light;
@@ -26,7 +27,7 @@ const STAND_IN_LENS: Projection = Projection::Perspective { fov: 60.0 };
 pub struct Sky {
     material: Arc<Material>,
     /// One for each pass.
-    meshes: Vec<Geometry>,
+    meshes: Vec<MeshId>,
     /// The direction towards the sun, and its colour.
     sun: [Vec4; 2],
 }
@@ -39,7 +40,7 @@ impl Sky {
             Skybox::Default => context.built_in(PROCEDURAL)?,
             Skybox::Material(own) => context.material(own, skybox.span)?,
         };
-        let mut upload = |mesh| Geometry::from(context.device.create_mesh(Arc::new(mesh)));
+        let mut upload = |mesh| context.device.create_mesh(Arc::new(mesh));
         let meshes = match material.shader.passes.len() {
             6 => (0..6).map(dome::side).map(upload).collect(),
             passes => vec![upload(dome::dome()); passes],
@@ -54,7 +55,7 @@ impl Sky {
         self.sun
     }
 
-    pub fn meshes(&self) -> &[Geometry] {
+    pub fn meshes(&self) -> &[MeshId] {
         &self.meshes
     }
 
@@ -73,8 +74,8 @@ impl Sky {
             set_eye_matrices(&mut values, [wide.view(); 2], wide.projection());
         }
         let values = Arc::new(values);
-        let call = |(pass, mesh): (_, &Geometry)| {
-            let call = Call::new(context.technique(&self.material, pass, keywords)?, mesh.clone()).with([&values]);
+        let call = |(pass, mesh): (_, &MeshId)| {
+            let call = Call::new(context.technique(&self.material, pass, keywords)?, *mesh).with([&values]);
             // It lies past the far plane, and so gets that plane's depth.
             Some(call.with_state(|state| state.depth.clip = false))
         };
