@@ -3,6 +3,8 @@
 mod role;
 mod textures;
 
+use std::sync::Arc;
+
 use glam::{Mat4, Quat, Vec3, vec3};
 use shadelab_compiler::Compiler;
 use shadelab_scene::{
@@ -10,6 +12,7 @@ use shadelab_scene::{
     Projection, Projector, RenderTexture, Scene, ShaderSource, Shadows, Skybox, TextureSource, TextureValue, Transform,
     Value, euler, unwritten,
 };
+use shadelab_shaderlab::Shader;
 use shadelab_source::{Diagnostics, Span, Spanned};
 
 use self::role::Role;
@@ -29,14 +32,7 @@ pub fn show(
     overrides: &Overrides,
     diagnostics: &mut Diagnostics,
 ) -> Option<Scene> {
-    let shader = match &material.shader.value {
-        ShaderSource::Named(name) => {
-            compiler.load_named(&Spanned { value: name.clone(), span: material.shader.span }, diagnostics)?
-        }
-        ShaderSource::File(path) | ShaderSource::Material(path) => {
-            compiler.load_shared(path, material.shader.span, diagnostics)?
-        }
-    };
+    let shader = shader_of(compiler, &material, diagnostics)?;
     let stage = Stage {
         size: overrides.size.unwrap_or(Scene::default().size),
         space: overrides.color_space.unwrap_or(ColorSpace::Linear),
@@ -71,6 +67,14 @@ pub fn show(
             }
         }
     })
+}
+
+pub fn shader_of(compiler: &Compiler, material: &Material, diagnostics: &mut Diagnostics) -> Option<Arc<Shader>> {
+    let span = material.shader.span;
+    match &material.shader.value {
+        ShaderSource::Named(name) => compiler.load_named(&Spanned { value: name.clone(), span }, diagnostics),
+        ShaderSource::File(path) | ShaderSource::Material(path) => compiler.load_shared(path, span, diagnostics),
+    }
 }
 
 /// Models face +Z, and the camera looks that way too, so one is turned round.

@@ -11,7 +11,7 @@ use shadelab_scene::{
     Value, unwritten,
 };
 use shadelab_shaderlab::{Property, PropertyKind, Shader, TextureKind};
-use shadelab_source::{Diagnostics, Span, Spanned, Symbol};
+use shadelab_source::{Diagnostics, Span, Symbol};
 use shadelab_unity::{Assets, Importer};
 
 use super::adjustments::main_light;
@@ -189,11 +189,7 @@ impl Opened {
 
 /// `None` if it has errors, which drawing reports.
 fn shader(compiler: &Compiler, material: &Material) -> Option<Arc<Shader>> {
-    let (span, ignored) = (material.shader.span, &mut Diagnostics::default());
-    match &material.shader.value {
-        ShaderSource::Named(name) => compiler.load_named(&Spanned { value: name.clone(), span }, ignored),
-        ShaderSource::File(path) | ShaderSource::Material(path) => compiler.load_shared(path, span, ignored),
-    }
+    crate::stage::shader_of(compiler, material, &mut Diagnostics::default())
 }
 
 fn declared_properties(compiler: &Compiler, material: &Material) -> Vec<(Symbol, usize)> {
