@@ -85,10 +85,8 @@ pub fn run(session: &Session, files: &Files, arguments: &Render, overrides: Over
     if drawn == exhibits.len() { Ok(()) } else { Err(Failure::Input) }
 }
 
-/// Other programs have `.toml` files too.
 fn is_exhibit(path: &Path) -> bool {
-    let is_scene = || Disk.read_text(path).is_ok_and(|text| text.contains("[[object]]"));
-    ["shader", "mat", "unity"].contains(&&*extension(path)) || (extension(path) == "toml" && is_scene())
+    ["shader", "mat", "unity"].contains(&&*extension(path)) || walk::is_scene_with(path, "object")
 }
 
 fn title(folder: &Path) -> String {

@@ -1,11 +1,11 @@
 //! `shadelab test`.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
-use shadelab::{CompilerOptions, Diagnostics, Disk, FileSystem, Options, extension};
+use shadelab::{CompilerOptions, Diagnostics, Disk, Options, extension};
 
 use crate::arguments::Backend;
 use crate::console::{self, Progress};
@@ -41,18 +41,9 @@ fn ending_in(text: &str, ending: &str) -> Result<PathBuf, String> {
         .ok_or_else(|| format!("it must end in `.{ending}`"))
 }
 
-/// Other programs have `.toml` files too. One that is broken counts if it seems to have expectations.
-fn is_test(path: &Path) -> bool {
-    let opens_them = |line: &str| {
-        let line = line.replace([' ', '\t', '"', '\''], "");
-        line.starts_with("[[expect]]") || line.starts_with("expect=[")
-    };
-    extension(path) == "toml" && Disk.read_text(path).is_ok_and(|text| text.lines().any(opens_them))
-}
-
 pub fn run(arguments: Test, mut compiler: CompilerOptions) -> Result<(), Failure> {
     let Test { paths, update, report, junit, backend, threads } = arguments;
-    let scenes = walk::find(&paths, &walk::Excluded::default(), is_test)?;
+    let scenes = walk::find(&paths, &walk::Excluded::default(), |path| walk::is_scene_with(path, "expect"))?;
     if scenes.is_empty() {
         return Err(Failure::Usage("there is no scene file with an `[[expect]]` there".into()));
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
-use shadelab::{identity, normalize, real_path};
+use shadelab::{Disk, FileSystem, extension, identity, normalize, real_path};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Failure;
@@ -81,4 +81,15 @@ fn is_tooling(entry: &DirEntry) -> bool {
     name.starts_with('.')
         || name == "node_modules"
         || (GENERATED.contains(&&*name) && entry.path().with_file_name("Assets").is_dir())
+}
+
+/// Whether a file seems to be a scene with a list of tables, such as `object`. Other programs have `.toml` files too,
+/// and a broken scene must count, so that its errors are seen.
+pub fn is_scene_with(path: &Path, list: &str) -> bool {
+    let openings = [format!("[[{list}]]"), format!("{list}=[")];
+    let opens_it = |line: &str| {
+        let line = line.replace([' ', '\t', '"', '\''], "");
+        openings.iter().any(|opening| line.starts_with(opening))
+    };
+    extension(path) == "toml" && Disk.read_text(path).is_ok_and(|text| text.lines().any(opens_it))
 }

@@ -63,6 +63,14 @@ fn a_gallery_shows_what_failed_as_text() {
 }
 
 #[test]
+fn a_gallery_finds_a_scene_however_its_objects_are_written() {
+    let folder = Folder::new()
+        .with("art/tables.toml", "[[object]]\nshader = 'Unlit/Color'")
+        .with("art/inline.toml", "object = [{ shader = 'Unlit/Color' }]");
+    assert_eq!(folder.run("render art -o site --size 8x8", "", 0)[0], "drew 2 of 2\n");
+}
+
+#[test]
 fn a_gallery_leaves_a_users_page_alone() {
     let folder = Folder::new().with("site/index.html", "mine");
     folder.render(". -o site", 2);
