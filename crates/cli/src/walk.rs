@@ -10,9 +10,6 @@ use walkdir::{DirEntry, WalkDir};
 use crate::Failure;
 use crate::files::require_file;
 
-/// What Unity generates beside `Assets`.
-const GENERATED: [&str; 4] = ["Library", "Temp", "Logs", "obj"];
-
 /// Patterns, each with the folder that it is relative to.
 #[derive(Default)]
 pub struct Excluded(Vec<(PathBuf, GlobMatcher)>);
@@ -77,10 +74,7 @@ pub fn find(paths: &[PathBuf], excluded: &Excluded, is_input: impl Fn(&Path) -> 
 }
 
 fn is_tooling(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    name.starts_with('.')
-        || name == "node_modules"
-        || (GENERATED.contains(&&*name) && entry.path().with_file_name("Assets").is_dir())
+    shadelab::is_tooling(&entry.file_name().to_string_lossy(), || entry.path().with_file_name("Assets").is_dir())
 }
 
 /// Whether a file seems to be a scene with a list of tables, such as `object`. Other programs have `.toml` files too,

@@ -29,6 +29,7 @@ pub use keywords::{KeywordSet, SetKind};
 pub use platform::Platform;
 pub use pragmas::{Pragmas, StageKind, TARGETS, pragma_names};
 pub use program::{Program, Variant, gamma_keyword};
+pub use project::is_tooling;
 use rustc_hash::FxHashMap;
 pub use select::{SelectedPass, Selection};
 use shadelab_hlsl::{SoundItems, Unit};

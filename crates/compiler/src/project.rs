@@ -10,8 +10,8 @@ use shadelab_source::{folders_above, identity, normalize};
 use crate::Compiler;
 use crate::packages::Package;
 
-/// What Unity and other tools generate in a project's root.
-const GENERATED_FOLDERS: [&str; 5] = ["Library", "Temp", "Logs", "obj", "node_modules"];
+/// What Unity generates beside `Assets`.
+const GENERATED_FOLDERS: [&str; 4] = ["Library", "Temp", "Logs", "obj"];
 /// The endings of most of a project's files. Nobody names a folder so, and asking the disk about each takes long.
 const BULK_FILES: [&str; 14] =
     ["png", "jpg", "tga", "tif", "psd", "exr", "mat", "prefab", "asset", "anim", "fbx", "cs", "wav", "ogg"];
@@ -29,6 +29,12 @@ impl Search {
     fn budget(self) -> usize {
         [10_000, 250_000][self as usize]
     }
+}
+
+/// Whether an entry of a folder is hidden or generated, so that no walk goes into it. `is_in_root` tells whether that
+/// folder is a project's root.
+pub fn is_tooling(name: &str, is_in_root: impl FnOnce() -> bool) -> bool {
+    name.starts_with('.') || name == "node_modules" || (GENERATED_FOLDERS.contains(&name) && is_in_root())
 }
 
 /// Something found out once for each path. Threads that ask for the same one wait for the first.
@@ -115,11 +121,11 @@ impl Compiler {
             while let Some(path) = waiting.pop_front() {
                 let is_bulk = path.extension().is_some_and(|own| BULK_FILES.iter().any(|bulk| own == *bulk));
                 let names = if is_bulk || budget == 0 { Vec::new() } else { self.files.list(&path) };
-                let is_generated = |name: &str| path == root && GENERATED_FOLDERS.contains(&name);
-                // Unity does not import what starts with a dot or ends in a tilde.
-                let is_ignored = |name: &str| name.starts_with('.') || name.ends_with('~') || name.ends_with(".meta");
+                // Unity does not import what ends in a tilde.
+                let is_ignored =
+                    |name: &str| is_tooling(name, || path == root) || name.ends_with('~') || name.ends_with(".meta");
                 budget = budget.saturating_sub(names.len());
-                let kept = names.iter().filter(|name| !is_generated(name) && !is_ignored(name));
+                let kept = names.iter().filter(|name| !is_ignored(name));
                 waiting.extend(kept.map(|name| path.join(name)));
                 if names.is_empty() {
                     found.push(path);

@@ -47,7 +47,7 @@ pub use shadelab_check::{
     Baseline, CheckOptions, Checked, Coverage, Finding, Format, Inspection, Policy, Report, Variants,
 };
 use shadelab_compiler::Compiler;
-pub use shadelab_compiler::{CompilerOptions, Platform};
+pub use shadelab_compiler::{CompilerOptions, Platform, is_tooling};
 use shadelab_cpu::CpuDevice;
 pub use shadelab_cpu::{CpuOptions, Executor};
 use shadelab_device::Device;
