@@ -9,6 +9,7 @@ use shadelab::{CompilerOptions, Diagnostics, FileSystem, Options, Session, Style
 
 use crate::arguments::{InspectFormat, SceneFlags};
 use crate::files::{Files, require_file};
+use crate::output::StillFormat;
 use crate::{Failure, console};
 
 #[derive(Args)]
@@ -102,14 +103,12 @@ impl Debug {
             });
         };
         let beside = || format!("{}-show.png", self.input.file_stem().unwrap_or_default().display()).into();
-        let (path, painting) =
-            (self.output.clone().unwrap_or_else(beside), renderer.paint(scene.time, watch, diagnostics));
-        let painting = painting.ok_or(Failure::Input)?;
-        match extension(&path).as_str() {
-            "png" => files.write(&path, &painting.picture().to_png(false))?,
-            "exr" => files.write(&path, &painting.picture().to_exr(true))?,
-            _ => return Err(Failure::Usage(format!("`{}` must end in `.png` or `.exr`", path.display()))),
-        }
+        let path = self.output.clone().unwrap_or_else(beside);
+        let misnamed = || Failure::Usage(format!("`{}` must end in `.png` or `.exr`", path.display()));
+        let format = StillFormat::of(&path).ok_or_else(misnamed)?;
+        let painting = renderer.paint(scene.time, watch, diagnostics).ok_or(Failure::Input)?;
+        // An EXR's alpha says where there are values.
+        files.write(&path, &format.encode(painting.picture(), matches!(format, StillFormat::Exr)))?;
         Ok(if is_json { format!("{:#}\n", painting.to_json()) } else { painting.to_text() })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use shadelab::{AnimationFormat, extension};
+use shadelab::{AnimationFormat, Picture, extension};
 
 use crate::Failure;
 
@@ -18,14 +18,30 @@ pub enum StillFormat {
     Exr,
 }
 
+impl StillFormat {
+    pub fn of(path: &Path) -> Option<Self> {
+        match extension(path).as_str() {
+            "png" => Some(Self::Png),
+            "exr" => Some(Self::Exr),
+            _ => None,
+        }
+    }
+
+    pub fn encode(self, picture: Picture, alpha: bool) -> Vec<u8> {
+        match self {
+            Self::Png => picture.to_png(alpha),
+            Self::Exr => picture.to_exr(alpha),
+        }
+    }
+}
+
 impl Output {
     pub fn new(path: &Path, is_animated: bool) -> Result<Self, Failure> {
         let wrong = |why| Err(Failure::Usage(format!("`{}` {why}", path.display())));
         let format = match extension(path).as_str() {
             "gif" => return Ok(Self::Animation(path.into(), AnimationFormat::Gif)),
             "apng" => return Ok(Self::Animation(path.into(), AnimationFormat::Apng)),
-            "png" => StillFormat::Png,
-            "exr" => StillFormat::Exr,
+            _ if let Some(format) = StillFormat::of(path) => format,
             _ => return wrong("must end in `.png`, `.exr`, `.gif` or `.apng`"),
         };
         match (is_animated, Pattern::new(path), format) {

@@ -53,10 +53,7 @@ fn draw(
     let (frames, alpha) = (arguments.frames.unwrap_or(1), arguments.alpha);
     let time = |frame| scene.time + frame as f32 / arguments.fps;
     let next = |frame| (frame + 1 < frames).then(|| time(frame + 1));
-    let write = |path: &Path, picture: Picture, format| match format {
-        StillFormat::Png => files.write(path, &picture.to_png(alpha)),
-        StillFormat::Exr => files.write(path, &picture.to_exr(alpha)),
-    };
+    let write = |path: &Path, picture: Picture, format: StillFormat| files.write(path, &format.encode(picture, alpha));
     if let Some(&Output::Animation(ref path, format)) = output {
         let animation = Animation { format, size: scene.size, frames, fps: arguments.fps, alpha };
         let file = session.install(|| {
