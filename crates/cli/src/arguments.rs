@@ -1,3 +1,5 @@
+//! The commands, and the flags that several of them share.
+
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +12,8 @@ use crate::config::Config;
 use crate::debug::Debug;
 use crate::export::Export;
 use crate::preview::Preview;
+use crate::render::Render;
+use crate::test::Test;
 
 /// Unity's shader system without Unity.
 #[derive(Parser)]
@@ -42,7 +46,7 @@ pub enum Command {
     /// Write a shader's passes in another language, with a manifest of all that an engine needs to draw them
     Export(Export),
     /// Draw scenes and compare them with their expected pixels and reference images
-    Test(crate::test::Test),
+    Test(Test),
     /// Show a shader or a scene live in the browser, with a material inspector and a debugger
     Preview(Preview),
     /// Show every value on the way to a pixel, find a NaN, or paint an expression
@@ -123,7 +127,7 @@ pub struct SceneFlags {
     /// Fill the empty texture slots of a bare .shader with generated textures
     #[arg(long)]
     demo_textures: bool,
-    /// gamma or linear [default: linear]
+    /// gamma or linear [default: the project's, else linear]
     #[arg(long, value_name = "SPACE")]
     color_space: Option<ColorSpace>,
     /// forward, deferred or vertex
@@ -152,43 +156,6 @@ impl SceneFlags {
     }
 }
 
-/// Flags override what a scene file says.
-#[derive(Args)]
-pub struct Render {
-    /// A .shader, .mat, .unity, .prefab, model or scene .toml, or a folder
-    pub input: PathBuf,
-    /// A .png, .exr, .gif or .apng; with --frames also numbered files, as in a-%04d.png; for a gallery, a folder or one
-    /// .png [default: the input's name, in the current folder; or `gallery`]
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-    #[command(flatten)]
-    pub scene: SceneFlags,
-    /// Draw both eyes side by side, as single-pass instanced VR does
-    #[arg(long)]
-    pub stereo: bool,
-    /// Keep the alpha channel; otherwise the picture is opaque, as on a screen
-    #[arg(long)]
-    pub alpha: bool,
-    /// Draw and read back every frame, and write nothing: for timing
-    #[arg(long, conflicts_with = "output")]
-    pub no_output: bool,
-    /// How many frames to draw
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    pub frames: Option<u32>,
-    /// Frames for each second of the scene's time
-    #[arg(long, value_name = "F", default_value = "30", value_parser = positive)]
-    pub fps: f32,
-    /// The device that draws
-    #[arg(long, value_enum, default_value = "cpu")]
-    pub backend: Backend,
-    /// How the CPU runs shaders; the picture is the same
-    #[arg(long, value_enum, default_value = "jit")]
-    pub executor: Executor,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = threads)]
-    pub threads: Option<NonZeroUsize>,
-}
-
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Backend {
     Cpu,
@@ -203,13 +170,6 @@ impl From<Backend> for shadelab::Backend {
             Backend::Gpu => Self::Gpu(Default::default()),
         }
     }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Executor {
-    /// Machine code where the processor has AVX2, else the interpreter
-    Jit,
-    Interpreter,
 }
 
 fn folder(text: &str) -> Result<PathBuf, &'static str> {
@@ -240,12 +200,8 @@ fn samples(text: &str) -> Result<u32, &'static str> {
     text.parse().ok().filter(|count| [1, 2, 4, 8].contains(count)).ok_or("write 1, 2, 4 or 8")
 }
 
-fn finite(text: &str) -> Result<f32, &'static str> {
+pub fn finite(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or("write a number")
-}
-
-fn positive(text: &str) -> Result<f32, &'static str> {
-    finite(text).ok().filter(|&number| number > 0.0).ok_or("write a number above 0")
 }
 
 pub fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {

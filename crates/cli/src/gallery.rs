@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use shadelab::gallery::{self, Exhibit};
 use shadelab::{Diagnostics, Disk, FileSystem, Overrides, Session, Style, extension, normalize};
 
-use crate::arguments::Render;
 use crate::console::{self, Progress};
 use crate::files::Files;
+use crate::render::Render;
 use crate::{Failure, walk};
 
 const INDEX: &str = "index.html";

@@ -1,14 +1,64 @@
 //! `shadelab render`.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use clap::{Args, ValueEnum};
 use shadelab::{Animation, CompilerOptions, CpuOptions, Diagnostics, Options, Overrides, Picture, Session};
 
-use crate::arguments::{Executor, Render};
+use crate::arguments::{Backend, SceneFlags, finite, threads};
 use crate::files::{Files, require_file};
 use crate::output::{Output, StillFormat};
 use crate::{Failure, console, gallery};
+
+/// Flags override what a scene file says.
+#[derive(Args)]
+pub struct Render {
+    /// A .shader, .mat, .unity, .prefab, model or scene .toml, or a folder
+    pub input: PathBuf,
+    /// A .png, .exr, .gif or .apng; with --frames also numbered files, as in a-%04d.png; for a gallery, a folder or one
+    /// .png [default: the input's name, in the current folder; or `gallery`]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub scene: SceneFlags,
+    /// Draw both eyes side by side, as single-pass instanced VR does
+    #[arg(long)]
+    pub stereo: bool,
+    /// Keep the alpha channel; otherwise the picture is opaque, as on a screen
+    #[arg(long)]
+    pub alpha: bool,
+    /// Draw and read back every frame, and write nothing: for timing
+    #[arg(long, conflicts_with = "output")]
+    pub no_output: bool,
+    /// How many frames to draw
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub frames: Option<u32>,
+    /// Frames for each second of the scene's time
+    #[arg(long, value_name = "F", default_value = "30", value_parser = positive)]
+    pub fps: f32,
+    /// The device that draws
+    #[arg(long, value_enum, default_value = "cpu")]
+    pub backend: Backend,
+    /// How the CPU runs shaders; the picture is the same
+    #[arg(long, value_enum, default_value = "jit")]
+    pub executor: Executor,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    pub threads: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Executor {
+    /// Machine code where the processor has AVX2, else the interpreter
+    Jit,
+    Interpreter,
+}
+
+fn positive(text: &str) -> Result<f32, &'static str> {
+    finite(text).ok().filter(|&number| number > 0.0).ok_or("write a number above 0")
+}
 
 pub fn run(arguments: Render, compiler: CompilerOptions) -> Result<(), Failure> {
     let input = &arguments.input;
