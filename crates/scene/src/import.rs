@@ -37,7 +37,7 @@ pub fn load_texture(
         TextureSource::Volume(_) => TextureKind::Volume,
         _ => TextureKind::Flat,
     };
-    let paths = source.pictures();
+    let paths = source.paths();
     let Some((first, rest)) = paths.split_first() else {
         return refuse(Code::InvalidValue, "this texture has no picture to load".into());
     };

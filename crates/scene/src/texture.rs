@@ -125,16 +125,3 @@ impl TextureValue {
 fn faces(node: Node) -> Option<[PathBuf; 6]> {
     node.array(Node::path)
 }
-
-impl TextureSource {
-    /// The files of its layers.
-    pub fn pictures(&self) -> &[PathBuf] {
-        match self {
-            Self::File(path) => std::slice::from_ref(path),
-            Self::Array(paths) | Self::Volume(paths) => paths,
-            Self::Cube(paths) => &paths[..],
-            Self::CubeArray(cubes) => cubes.as_flattened(),
-            Self::Memory(_) | Self::Default | Self::RenderTexture(_) => &[],
-        }
-    }
-}

@@ -51,7 +51,7 @@ impl Importer<'_> {
         let (mut seen, mut pictures) = (FxHashSet::default(), Vec::new());
         scene.for_each_texture(|texture, span| {
             if seen.insert((texture.source.clone(), texture.srgb, texture.mipmaps)) {
-                pictures.extend(texture.source.pictures().iter().map(|path| (path.clone(), span)));
+                pictures.extend(texture.source.paths().iter().map(|path| (path.clone(), span)));
             }
         });
         if pictures.len() as u64 * u64::from(MAX_SIZE).pow(2) <= MAX_TEXELS {
@@ -160,5 +160,5 @@ impl Importer<'_> {
 
 /// Of a texture that is made of several pictures.
 fn first_layer(source: &TextureSource) -> Option<&PathBuf> {
-    source.pictures().first().filter(|_| !matches!(source, TextureSource::File(_)))
+    source.paths().first().filter(|_| !matches!(source, TextureSource::File(_)))
 }
