@@ -2,7 +2,7 @@
 
 use shadelab_compiler::StageKind;
 use shadelab_ir::instrument::{Event, Leaf};
-use shadelab_ir::{Kind, Shape, Type, Types};
+use shadelab_ir::{Kind, Shape};
 use shadelab_source::{SourceMap, Span, Symbol};
 
 use super::is_authored;
@@ -30,7 +30,7 @@ pub struct Value {
 
 impl Value {
     pub fn type_name(&self) -> String {
-        Types::default().name(Type::Numeric(self.kind, self.shape))
+        self.kind.name_in(self.shape)
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = f64> {

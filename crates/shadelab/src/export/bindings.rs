@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use shadelab_export::{
     BufferSlot, Conventions, Layout, Location, SamplerSlot, TextureSlot, UniformSlot, Visibility, Written,
 };
-use shadelab_ir::{Dimension, Type, Types};
+use shadelab_ir::{Dimension, Shape};
 use shadelab_pipeline::{inline_sampler, sampled_textures, unmatched_sampler};
 use shadelab_shaderlab::PropertyKind;
 use shadelab_source::{Diagnostic, Symbol};
@@ -61,7 +61,7 @@ impl Job<'_> {
         };
         json!({
             "name": *uniform.name,
-            "type": Types::default().name(Type::Numeric(uniform.kind, uniform.shape)),
+            "type": uniform.kind.name_in(uniform.shape),
             "offset": uniform.offset,
             "arrays": Vec::from_iter(uniform.arrays.iter().map(|own| json!({ "length": own.length, "stride": own.stride }))),
             "source": source,
@@ -142,6 +142,6 @@ fn location(own: &Location) -> Value {
     json!({
         "location": own.location,
         "semantic": own.semantic.to_string(),
-        "type": Types::default().name(Type::vector(own.kind, own.components)),
+        "type": own.kind.name_in(Shape::of(own.components)),
     })
 }
