@@ -85,7 +85,7 @@ pub fn shaders(bench: &Bench) {
     };
     for folder in paths("SPEED_SHADERS").unwrap_or_default() {
         let named = shuffled(&folder).into_iter().map(|name| (folder.join(&name), name.display().to_string()));
-        // A shader that has an error, or draws nothing on the stage, gives its place to the next.
+        // A shader that has an error gives its place to the next.
         let rows = named.filter(|(_, name)| bench.wants("shaders", name)).filter_map(|(path, name)| row(&path, name));
         table(bench, "a random shader", rows.take(if bench.arguments.quick { 10 } else { 50 }));
     }
