@@ -49,9 +49,10 @@ impl GpuDevice {
         // A colour that blends in another format is drawn to a stand-in, and converted at the end.
         let mut colors = pass.colors.clone();
         for (number, color) in colors.iter_mut().enumerate() {
-            if let Some(format) =
-                color.blend_format.filter(|&format| format != self.textures[color.surface.target].target.format)
-            {
+            // With nothing to blend, a pixel is only converted, and that needs no picture in between.
+            let blends = || pass.draws.iter().any(|draw| draw.state.targets[number].blend.is_some());
+            let own_format = self.textures[color.surface.target].target.format;
+            if let Some(format) = color.blend_format.filter(|&format| format != own_format && blends()) {
                 let stand_in = self.textures.scratch(like(format), number).into();
                 for (from, to) in layers(color.surface).zip(layers(stand_in)).filter(|_| color.clear.is_none()) {
                     self.transfer(from, to)?;

@@ -136,6 +136,8 @@ impl<'a> Pipeline<'a> {
         }
         let is_copied = ahead == Some(time) || self.start(time)?;
         if let Some(next) = next.filter(|_| is_copied) {
+            // If the next one fails, this one's copy is left unread.
+            self.ahead = Some(time);
             self.start(next)?;
             self.ahead = Some(next);
         }
