@@ -19,7 +19,7 @@ use shadelab_ir::scalar::{Primitive, Program, Uniform, Value};
 use shadelab_source::{Code, Diagnostic, Span};
 
 use self::trace::{Audience, TraceStep};
-use crate::simd::{LANES, Lanes, QUAD, QUADS, Simd, with_simd};
+use crate::simd::*;
 use crate::texture::{Plan, SampledTexture};
 
 /// The most vectors in a batch. So many spread the cost of decoding a step, and of calling a sampler.
@@ -87,6 +87,7 @@ enum Step {
         target: Operand,
         index: Operand,
         /// Whether the index is sure to be the same in all lanes.
+        #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only the JIT asks"))]
         is_alike: bool,
     },
     Texture(Box<TextureStep>),

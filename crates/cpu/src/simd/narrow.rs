@@ -41,7 +41,6 @@ fn rounded_products(first: Lanes, second: Lanes) -> Lanes {
 /// The bits of the nearest half-precision float, ties to even.
 #[inline(always)]
 pub fn to_half<S: Simd>(value: F<S>) -> U<S> {
-    let simd = value.simd;
     match const { native_lanes::<S>() } {
         #[cfg(target_arch = "x86_64")]
         16 => {
@@ -50,7 +49,7 @@ pub fn to_half<S: Simd>(value: F<S>) -> U<S> {
             let halves = unsafe {
                 _mm512_cvtepu16_epi32(_mm512_cvtps_ph::<NEAREST>(_mm512_castsi512_ps(Lanes::of::<S>(value).into())))
             };
-            Lanes::from(halves).words(simd)
+            Lanes::from(halves).words(value.simd)
         }
         #[cfg(target_arch = "x86_64")]
         8 => {
@@ -59,7 +58,7 @@ pub fn to_half<S: Simd>(value: F<S>) -> U<S> {
                 // SAFETY: the token proves x86-64-v3, which has AVX2 and F16C.
                 *part = unsafe { _mm256_cvtepu16_epi32(_mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(cast(*part))) };
             }
-            U::load_array(simd, cast(parts))
+            U::load_array(value.simd, cast(parts))
         }
         _ => to_half_by_bits(value),
     }
