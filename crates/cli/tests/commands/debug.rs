@@ -149,6 +149,7 @@ fn a_nan_is_found_in_a_vertex_and_where_it_is_hidden() {
     assert_eq!(found("uv.y = log(uv.x - 0.5)", "return uv.y;"), r#"5 "vertex" "color""#);
     assert_eq!(found("v.x /= uv.x", "return 1;"), r#"5 "vertex" "position""#);
     assert_eq!(found("", "\nreturn saturate(sqrt(0.5 - uv.x));"), r#"9 "fragment" null"#);
+    assert_eq!(found("", "return root(uv.x);"), "null null null");
     // Pixels that run only for their neighbours' derivatives do not count.
     assert_eq!(found("v.x = v.x * 0.625 - 0.1875", "return sqrt(1 - uv.x);"), "null null null");
 }

@@ -20,6 +20,8 @@ pub struct Site {
     pub event: Event,
     pub span: Span,
     pub leaves: Vec<Leaf>,
+    /// Whether it is in a side of `?:`, which is computed even if it is not taken.
+    pub is_tentative: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -243,10 +245,13 @@ impl Tracer<'_> {
         let mut expr = self.module.expressions[id].clone();
         let is_sum = matches!(expr.kind, ExprKind::Binary(op) | ExprKind::Update { op, .. }
             if matches!(op, BinaryOp::Add | BinaryOp::Subtract));
-        for operand in &mut expr.operands {
+        let mut sides = self.sites.len();
+        for (index, operand) in expr.operands.iter_mut().enumerate() {
             let is_fused = is_sum && self.module.expressions[*operand].kind == ExprKind::Binary(BinaryOp::Multiply);
             *operand = if is_fused { self.operands(*operand) } else { self.expression(*operand) };
+            sides = if index == 0 { self.sites.len() } else { sides };
         }
+        self.sites[sides..].iter_mut().for_each(|site| site.is_tentative |= expr.kind == ExprKind::Select);
         self.module.expressions.add(expr)
     }
 
@@ -320,7 +325,7 @@ impl Tracer<'_> {
             self.split(name.clone(), self.module.expressions[*value].ty, &mut first, &mut leaves);
         }
         let number = self.module.add(ExprKind::Constant(self.sites.len() as u32), &[], Type::UINT, span);
-        self.sites.push(Site { event, span, leaves });
+        self.sites.push(Site { event, span, leaves, is_tentative: false });
         let operands: Vec<_> = [number].into_iter().chain(values.iter().map(|(_, value)| *value)).collect();
         let ty = operands.get(1).map_or(Type::Void, |&value| self.module.expressions[value].ty);
         self.module.add(ExprKind::Intrinsic(Intrinsic::Trace), &operands, ty, span)

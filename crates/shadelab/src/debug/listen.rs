@@ -71,7 +71,8 @@ impl Identity {
 pub struct Sites {
     pub all: Vec<Site>,
     pub stages: Vec<StageKind>,
-    pub are_authored: Vec<bool>,
+    /// Whether a NaN or an infinity there is worth telling even if it is not put out.
+    pub are_suspect: Vec<bool>,
 }
 
 pub struct Told {
@@ -135,9 +136,9 @@ impl Ear {
             let (site, lanes) = (site_of(program, trace), running(operands));
             are_odd.resize(operands.lanes(), false);
             let is_searched = match self.wanted {
-                Wanted::NotFinite => sites.are_authored[site],
+                Wanted::NotFinite => sites.are_suspect[site],
                 Wanted::NotFiniteOutput => {
-                    Some(trace) == last || stage == StageKind::Geometry && sites.are_authored[site]
+                    Some(trace) == last || stage == StageKind::Geometry && sites.are_suspect[site]
                 }
                 _ => false,
             };
@@ -180,8 +181,8 @@ impl Ear {
         };
         let all: Vec<Vec<_>> = invocation.told.iter().chain(&invocation.last).map(values).collect();
         let odd = |values: &Vec<(Value, bool)>| Vec::from_iter(values.iter().filter(|own| !own.1).map(|own| own.0));
-        let authored = invocation.told.iter().zip(&all).filter(|(told, _)| self.sites.are_authored[told.site]);
-        let mut suspects = all.last().into_iter().chain(authored.map(|(_, values)| values)).map(odd);
+        let suspect = invocation.told.iter().zip(&all).filter(|(told, _)| self.sites.are_suspect[told.site]);
+        let mut suspects = all.last().into_iter().chain(suspect.map(|(_, values)| values)).map(odd);
         let mut pending = suspects.find(|odd| !odd.is_empty())?;
 
         let ever_odd: HashSet<_> = all.iter().flat_map(odd).collect();

@@ -133,7 +133,8 @@ impl Debugger<'_, '_> {
                 *stage = trace(stage, listen::system_values(kind), &mut sites.all)?;
                 sites.stages.resize(sites.all.len(), kind);
             }
-            sites.are_authored = sites.all.iter().map(|site| is_authored(self.sources, site.span)).collect();
+            sites.are_suspect =
+                sites.all.iter().map(|site| !site.is_tentative && is_authored(self.sources, site.span)).collect();
             self.traced.insert(original.variant, (self.recording.link(stages)?, Arc::new(sites)));
         }
         let (variant, sites) = self.traced[&original.variant].clone();
