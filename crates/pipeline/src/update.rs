@@ -30,8 +30,9 @@ impl<'a> Pipeline<'a> {
             |source: &TextureSource| source.paths().iter().all(|path| !changed.contains(&identity(path)));
         context.textures.retain(is_unchanged, &mut *context.device);
         let Environment { skybox, reflection, .. } = &self.scene.environment;
-        self.is_baked &=
-            !matches!(skybox.value, Skybox::Material(_)) && !matches!(reflection.value, Reflection::Cube(_));
+        let has_pictured_sky = matches!(skybox.value, Skybox::Material(_)) || matches!(reflection.value, Reflection::Cube(_));
+        self.is_baked &= self.world.sky.as_ref().is_none_or(|sky| compiler.is_library(sky.shader().span));
+        self.scene.for_each_texture(|texture, _| self.is_baked &= is_unchanged(&texture.source) || !has_pictured_sky);
     }
 
     /// Whether a scene has the settings that textures and shaders were loaded for.

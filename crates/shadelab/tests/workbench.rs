@@ -155,6 +155,21 @@ fn only_what_has_changed_is_compiled() {
 }
 
 #[test]
+fn a_saved_sky_lights_the_scene_anew() {
+    let sky = |color: &str| format!(r#"Shader "Sky" {{ SubShader {{ Cull Off ZWrite Off Pass {{ Color ({color}, 1) }} }} }}"#);
+    let (files, sessions) = (Files::new(), Sessions::default());
+    let scene = format!("environment.skybox = 'sky.shader'\n{SCENE}");
+    files.save("scene.toml", scene.clone());
+    let input = files.input("scene.toml");
+    let mut bench = Workbench::new(&input, &sessions).unwrap();
+    for color in ["1, 0, 0", "0, 0, 1"] {
+        files.save("sky.shader", sky(color));
+        bench.reload(&[identity("sky.shader".as_ref())]);
+        assert!(draw(&mut bench, &json!({})).unwrap() == files.render("scene.toml", &scene));
+    }
+}
+
+#[test]
 fn a_saved_material_is_read_back_as_it_was_adjusted() {
     let (files, sessions) = (Files::new(), Sessions::default());
     files.save("lit.shader.meta", format!("guid: {}", "a".repeat(32)));

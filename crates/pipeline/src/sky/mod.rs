@@ -15,6 +15,7 @@ use crate::keywords::Keywords;
 use crate::light::Light;
 use crate::material::Material;
 use crate::screen::stereo::set_eye_matrices;
+use crate::shader::Shader;
 use crate::view::{View, set_matrices};
 use crate::world::object_values;
 
@@ -49,6 +50,10 @@ impl Sky {
         let suns = lights.iter().filter(|light| light.is_directional()).rev();
         let sun = suns.max_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
         Some(Self { material, meshes, sun: sun.map_or([Vec4::Z, Vec4::ZERO], |sun| [sun.place(), sun.color]) })
+    }
+
+    pub fn shader(&self) -> &Shader {
+        &self.material.shader
     }
 
     pub fn sun(&self) -> [Vec4; 2] {
