@@ -30,7 +30,8 @@ impl<'a> Pipeline<'a> {
             |source: &TextureSource| source.paths().iter().all(|path| !changed.contains(&identity(path)));
         context.textures.retain(is_unchanged, &mut *context.device);
         let Environment { skybox, reflection, .. } = &self.scene.environment;
-        let has_pictured_sky = matches!(skybox.value, Skybox::Material(_)) || matches!(reflection.value, Reflection::Cube(_));
+        let has_pictured_sky =
+            matches!(skybox.value, Skybox::Material(_)) || matches!(reflection.value, Reflection::Cube(_));
         self.is_baked &= self.world.sky.as_ref().is_none_or(|sky| compiler.is_library(sky.shader().span));
         self.scene.for_each_texture(|texture, _| self.is_baked &= is_unchanged(&texture.source) || !has_pictured_sky);
     }

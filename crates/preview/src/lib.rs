@@ -43,7 +43,7 @@ impl Preview {
         let (messages, inbox) = mpsc::channel();
         let disk = Arc::new(WatchedDisk::new(messages.clone()).map_err(io::Error::other)?);
         let shared = Arc::new(Shared {
-            input: Input::new(disk, input, overrides, options),
+            input: Input::new(disk, input, overrides, options)?,
             version: Version::default(),
             messages,
         });

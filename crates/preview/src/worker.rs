@@ -53,7 +53,7 @@ pub fn run(shared: &Shared, inbox: &Receiver<Message>) -> io::Result<()> {
     let (mut waiting, mut latest) = (VecDeque::new(), None);
     loop {
         let sessions = Sessions::default();
-        let mut bench = Workbench::new(&shared.input, &sessions)?;
+        let mut bench = Workbench::new(&shared.input, &sessions);
         // A new workbench gets ready while nobody is asking.
         waiting.extend(inbox.try_iter());
         if let Some(adjustments) = latest.as_ref().filter(|_| waiting.is_empty()) {

@@ -58,6 +58,7 @@ impl Files {
             Overrides { size: Some([24, 16]), ..Overrides::default() },
             Options::default(),
         )
+        .unwrap()
     }
 
     /// What `render` gives for some text.
@@ -101,7 +102,7 @@ fn draw(bench: &mut Workbench, adjustments: &Value) -> Result<Vec<u8>, String> {
 fn each_change_gives_the_picture_of_its_scene_file() {
     let (files, sessions) = (Files::new(), Sessions::default());
     let input = files.input("scene.toml");
-    let mut bench = Workbench::new(&input, &sessions).unwrap();
+    let mut bench = Workbench::new(&input, &sessions);
     let mut pictures = vec![draw(&mut bench, &json!({})).unwrap()];
     assert!(pictures[0] == files.render("plain.toml", SCENE));
     for adjustments in [
@@ -128,7 +129,7 @@ fn each_change_gives_the_picture_of_its_scene_file() {
 fn only_what_has_changed_is_compiled() {
     let (files, sessions) = (Files::new(), Sessions::default());
     let input = files.input("lit.shader");
-    let mut bench = Workbench::new(&input, &sessions).unwrap();
+    let mut bench = Workbench::new(&input, &sessions);
     let (first, variants) = (draw(&mut bench, &json!({})).unwrap(), bench.variants());
     let slid =
         json!({ "orbit": { "yaw": 30 }, "materials": { "lit.shader": { "numbers": { "_Color": [0, 1, 0, 1] } } } });
@@ -156,12 +157,14 @@ fn only_what_has_changed_is_compiled() {
 
 #[test]
 fn a_saved_sky_lights_the_scene_anew() {
-    let sky = |color: &str| format!(r#"Shader "Sky" {{ SubShader {{ Cull Off ZWrite Off Pass {{ Color ({color}, 1) }} }} }}"#);
+    let sky = |color: &str| {
+        format!(r#"Shader "Sky" {{ SubShader {{ Cull Off ZWrite Off Pass {{ Color ({color}, 1) }} }} }}"#)
+    };
     let (files, sessions) = (Files::new(), Sessions::default());
     let scene = format!("environment.skybox = 'sky.shader'\n{SCENE}");
     files.save("scene.toml", scene.clone());
     let input = files.input("scene.toml");
-    let mut bench = Workbench::new(&input, &sessions).unwrap();
+    let mut bench = Workbench::new(&input, &sessions);
     for color in ["1, 0, 0", "0, 0, 1"] {
         files.save("sky.shader", sky(color));
         bench.reload(&[identity("sky.shader".as_ref())]);
@@ -174,7 +177,7 @@ fn a_saved_material_is_read_back_as_it_was_adjusted() {
     let (files, sessions) = (Files::new(), Sessions::default());
     files.save("lit.shader.meta", format!("guid: {}", "a".repeat(32)));
     let input = files.input("lit.shader");
-    let mut bench = Workbench::new(&input, &sessions).unwrap();
+    let mut bench = Workbench::new(&input, &sessions);
     let adjustments = json!({ "materials": { "lit.shader": { "numbers": { "_Dark": [1] }, "queue": 3000 } } });
     let saved = bench.material_file(&adjusted(&adjustments), "", &mut Diagnostics::default()).unwrap();
     assert_eq!((&*saved.name, saved.notes.len()), ("lit.mat", 0));
@@ -183,7 +186,7 @@ fn a_saved_material_is_read_back_as_it_was_adjusted() {
     // As in Unity's inspector, a toggle of a saved material takes its keyword with it.
     let (material, sessions) = (files.input("lit.mat"), Sessions::default());
     let undone = json!({ "materials": { "lit.shader": { "numbers": { "_Dark": [0] }, "queue": -1 } } });
-    assert!(draw(&mut Workbench::new(&material, &sessions).unwrap(), &undone) == draw(&mut bench, &json!({})));
+    assert!(draw(&mut Workbench::new(&material, &sessions), &undone) == draw(&mut bench, &json!({})));
 }
 
 #[test]
@@ -193,7 +196,7 @@ fn a_picture_in_a_cube_slot_becomes_a_cube() {
     image::RgbImage::from_pixel(8, 4, [255, 0, 0].into()).write_to(&mut png, image::ImageFormat::Png).unwrap();
     let picture = input.add_picture("red.png", png.into_inner()).unwrap();
     let edit = json!({ "numbers": { "_Color": [0, 1, 1, 1] }, "textures": { "_Cube": { "picture": picture } } });
-    let mut bench = Workbench::new(&input, &sessions).unwrap();
+    let mut bench = Workbench::new(&input, &sessions);
     let dark = draw(&mut bench, &json!({ "materials": { "lit.shader": { "numbers": { "_Dark": [1] } } } })).unwrap();
     let cyan_times_red = draw(&mut bench, &json!({ "materials": { "lit.shader": edit } })).unwrap();
     assert!(cyan_times_red == dark);
@@ -221,8 +224,7 @@ fn the_inspector_follows_drawers_and_falls_back_to_plain_controls() {
         format!(r#"Shader "A" {{ Properties {{ {properties} }} SubShader {{ {program} }} CustomEditor "Mine" }}"#),
     );
     let input = files.input("a.shader");
-    let description =
-        Workbench::new(&input, &sessions).unwrap().describe(&Default::default(), "", &mut Diagnostics::default());
+    let description = Workbench::new(&input, &sessions).describe(&Default::default(), "", &mut Diagnostics::default());
     let material = &description.unwrap()["material"];
     let options =
         |pairs: &[(&str, i32)]| Value::from_iter(pairs.iter().map(|own| json!({ "label": own.0, "value": own.1 })));

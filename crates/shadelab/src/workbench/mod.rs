@@ -7,9 +7,9 @@
 //! let shader = r#"Shader "Flat" { Properties { _Color ("Colour", Color) = (1, 0, 0, 1) }
 //!     SubShader { Pass { Color [_Color] } } }"#;
 //! let files = std::sync::Arc::new(MemoryFiles::default().with("flat.shader", shader));
-//! let input = Input::new(files, "flat.shader".as_ref(), Default::default(), Default::default());
+//! let input = Input::new(files, "flat.shader".as_ref(), Default::default(), Default::default())?;
 //! let sessions = Sessions::default();
-//! let mut bench = Workbench::new(&input, &sessions)?;
+//! let mut bench = Workbench::new(&input, &sessions);
 //!
 //! let green = br#"{ "materials": { "flat.shader": { "numbers": { "_Color": [0, 1, 0, 1] } } } }"#;
 //! let (adjustments, mut diagnostics) = (Adjustments::from_json(green).expect("it is sound"), Diagnostics::default());
@@ -29,6 +29,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use serde_json::Value as Json;
+use shadelab_compiler::{Compiler, CompilerOptions};
 use shadelab_pipeline::describe;
 use shadelab_scene::{Scene, Value};
 use shadelab_source::{Code, Diagnostics, FileSystem, SourceMap, extension, identity};
@@ -51,13 +52,23 @@ const FAILED_UPDATE: usize = 100;
 pub struct Input {
     path: PathBuf,
     overrides: Overrides,
-    options: Options,
+    options: CompilerOptions,
     files: Arc<Dropped>,
+    /// It reads nothing, and only lends its threads. New threads would each keep a heap of their own.
+    threads: Session,
 }
 
 impl Input {
-    pub fn new(files: Arc<dyn FileSystem>, path: &Path, overrides: Overrides, options: Options) -> Self {
-        Self { path: path.to_owned(), overrides, options, files: Arc::new(Dropped::over(files)) }
+    /// Fails as [`Session::new`] does.
+    pub fn new(
+        files: Arc<dyn FileSystem>,
+        path: &Path,
+        overrides: Overrides,
+        options: Options,
+    ) -> std::io::Result<Self> {
+        let files = Arc::new(Dropped::over(files));
+        let threads = Session::new(files.clone(), options.clone())?;
+        Ok(Self { path: path.to_owned(), overrides, options: options.compiler, files, threads })
     }
 
     /// Keeps a picture file in memory. Gives the number that a [`TextureEdit`] knows it by, or why it is refused.
@@ -107,11 +118,11 @@ pub struct Workbench<'a> {
 }
 
 impl<'a> Workbench<'a> {
-    /// Fails only if threads cannot be started. `sessions` must be new.
-    pub fn new(input: &'a Input, sessions: &'a Sessions) -> std::io::Result<Self> {
-        let first = Session::new(input.files.clone(), input.options.clone())?;
-        let session = sessions.0[0].get_or_init(|| first);
-        Ok(Self {
+    /// `sessions` must be new.
+    pub fn new(input: &'a Input, sessions: &'a Sessions) -> Self {
+        let session =
+            sessions.0[0].get_or_init(|| input.threads.with(Compiler::new(input.files.clone(), input.options.clone())));
+        Self {
             input,
             sessions,
             session,
@@ -122,7 +133,7 @@ impl<'a> Workbench<'a> {
             first_variants: 0,
             updates: 0,
             thumbnails: HashMap::new(),
-        })
+        }
     }
 
     /// What diagnostics point into.
@@ -152,7 +163,8 @@ impl<'a> Workbench<'a> {
     /// Says that some files have changed, by their [`identity`](crate::identity). It must not be worn.
     pub fn reload(&mut self, changed: &[PathBuf]) {
         self.reloads += 1;
-        self.session = self.sessions.0[self.reloads].get_or_init(|| self.session.reloaded());
+        self.session =
+            self.sessions.0[self.reloads].get_or_init(|| self.session.with(self.session.compiler.reloaded()));
         self.renderer.iter_mut().for_each(|renderer| renderer.pipeline.reload(&self.session.compiler, changed));
         // Opening decodes meshes and imported pictures, which an edit of code leaves alone.
         let is_code = |path: &PathBuf| ["shader", "cginc", "hlsl"].contains(&&*extension(path));
@@ -270,8 +282,8 @@ impl<'a> Workbench<'a> {
 }
 
 impl Session {
-    /// One that reads the author's files anew, and shares the rest with this one.
-    fn reloaded(&self) -> Self {
-        Self { compiler: self.compiler.reloaded(), cpu: self.cpu, gpu: self.gpu.clone(), pool: self.pool.clone() }
+    /// One with the same threads and device.
+    fn with(&self, compiler: Compiler) -> Self {
+        Self { compiler, cpu: self.cpu, gpu: self.gpu.clone(), pool: self.pool.clone() }
     }
 }
