@@ -93,7 +93,7 @@ impl<'a> Context<'a> {
     pub fn renew(&mut self, scene: &Scene) {
         self.globals = plain_values(&scene.globals, &mut self.textures);
         (self.keywords, self.max_lod) = (scene.keywords.clone(), scene.max_lod);
-        self.commands.clear();
+        self.take_commands();
         self.techniques.clear();
         self.unchecked.clear();
         self.built_in.retain(|_, material| material.is_some());

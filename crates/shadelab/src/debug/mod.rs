@@ -51,6 +51,7 @@ pub use self::paint::{Extent, Painting};
 pub use self::steps::{Action, Detail, Run, Step, Value};
 pub use self::watch::Watch;
 use crate::Renderer;
+use crate::contain::attempt;
 
 /// One draw of a frame.
 #[derive(Clone, Debug)]
@@ -84,7 +85,7 @@ impl<'a> Renderer<'a> {
         diagnostics: &mut Diagnostics,
         work: impl FnOnce(Debugger<'_, 'a>) -> Result<T, Failure> + Send,
     ) -> Option<T> {
-        self.pool.install(|| {
+        attempt(self.pool, None, diagnostics, |diagnostics| {
             let (sources, stereo) = (self.pipeline.sources(), self.pipeline.scene().stereo);
             let (mut recording, passes) = self.pipeline.record(time, diagnostics)?;
             let refuse =

@@ -39,6 +39,7 @@ pub use self::adjustments::{Adjustments, LightEdit, MaterialEdit, Orbit, Setting
 use self::dropped::Dropped;
 pub use self::dropped::MAX_PICTURE_BYTES;
 use self::opened::Opened;
+use crate::contain::attempt;
 use crate::{Options, Overrides, Renderer, Session};
 
 /// How often a workbench reloads, and how many variants it compiles after its first frame, before it is worn.
@@ -152,12 +153,14 @@ impl<'a> Workbench<'a> {
         self.reloads + 1 >= MAX_RELOADS || self.updates > MAX_UPDATES || has_many_variants
     }
 
-    /// Whether a new workbench might not have found these. A reload does not look through folders again.
+    /// Whether a new workbench might not have found these. A reload does not look through folders again, nor mend
+    /// what a panic left half done.
     pub fn may_be_behind(&self, diagnostics: &Diagnostics) -> bool {
         use Code::{IncludeNotFound, MissingAsset, MissingPackage, MissingShader, UnknownShader};
         let is_missing =
             |code| matches!(code, IncludeNotFound | MissingAsset | MissingPackage | MissingShader | UnknownShader);
-        self.reloads > 0 && diagnostics.iter().any(|own| own.is_error() && is_missing(own.code))
+        let is_doubtful = |code| is_missing(code) || code == Code::InternalError;
+        self.reloads > 0 && diagnostics.iter().any(|own| own.is_error() && is_doubtful(own.code))
     }
 
     /// Says that some files have changed, by their [`identity`](crate::identity). It must not be worn.
@@ -202,14 +205,14 @@ impl<'a> Workbench<'a> {
         }
         if self.applied.as_ref().is_none_or(|applied| applied.key != key) {
             let (opened, mut diagnostics) = (self.opened.as_ref()?.result.as_ref()?, Diagnostics::default());
+            let path = Some(&*self.input.path);
             let scene = session.install(|| opened.adjusted(session, self.input, &key, &mut diagnostics));
             if self.renderer.as_ref().is_none_or(|renderer| !renderer.pipeline.can_update(&scene)) {
                 (self.renderer, self.first_variants) = (session.renderer(&scene, &mut diagnostics), 0);
             }
-            let updated = self
-                .renderer
-                .as_mut()
-                .and_then(|own| session.install(|| own.pipeline.update(&scene, &mut diagnostics)));
+            let updated = self.renderer.as_mut().and_then(|own| {
+                attempt(&session.pool, path, &mut diagnostics, |found| own.pipeline.update(&scene, found))
+            });
             self.updates += if updated.is_some() { 1 } else { FAILED_UPDATE };
             self.applied = Some(Done { key, result: updated.map(|()| scene), diagnostics });
         }
