@@ -58,7 +58,9 @@ struct Known {
 
 impl Baseline {
     pub fn parse(json: &str) -> Result<Self, String> {
-        serde_json::from_str(json).map_err(|error| error.to_string())
+        // serde's own message quotes values, and a stranger's settings may name any file.
+        serde_json::from_str(json)
+            .map_err(|error| format!("it is no report, from line {}, column {} on", error.line(), error.column()))
     }
 }
 

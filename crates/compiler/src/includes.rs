@@ -113,7 +113,8 @@ impl Compiler {
         let given = options.include_dirs.iter().chain(packages).chain(&options.unity_includes).chain(&options.project);
         let given = given.filter(|folder| !options.untrusted.contains(folder)).chain(&options.trees).cloned();
         let around = shader.map(|shader| real_path(shader)).into_iter().flat_map(|shader| {
-            let roots = ["Assets", ".git", "package.json"].map(|name| self.folder_with(name, &shader));
+            let above = |name| self.folder_with(name, &shader);
+            let roots = [above("Assets"), above(".git").or_else(|| above("package.json"))];
             roots.into_iter().flatten().chain(shader.parent().map(Path::to_owned))
         });
         given.chain(around).any(|folder| is_in_sight(file, &folder))

@@ -73,6 +73,8 @@ fn a_settings_file_opens_no_folder_beyond_its_own() {
             assert!(!folder.reveals("check art"), "{settings}");
         }
     }
+    let folder = including("").with("home/a.json", format!("[{SECRET:?}]"));
+    assert!(!folder.with("repo/shadelab.toml", "check.baseline = '../home/a.json'").reveals("check art"));
     assert!(including("a.hlsl").with("repo/shadelab.toml", "include = ['../home']").reveals("check art"));
 }
 
