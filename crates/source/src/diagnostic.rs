@@ -50,12 +50,16 @@ impl Diagnostic {
     }
 }
 
+/// Of one letter with another, in search of a suggestion.
+const MAX_COMPARISONS: usize = 8_000_000;
+
 /// The candidate most like `word`, if any is within a typing slip or two of it.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lower = word.to_lowercase();
     let allowed = lower.chars().count().div_ceil(3).min(lower.len().saturating_sub(1));
     let plausible = candidates.into_iter().filter(|name| *name != word && name.len().abs_diff(word.len()) <= allowed);
-    let scored = plausible.map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name));
+    let affordable = plausible.take(MAX_COMPARISONS / (1 + word.len().pow(2)));
+    let scored = affordable.map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name));
     scored.filter(|&(distance, _)| distance <= allowed).min().map(|(_, name)| name)
 }
 

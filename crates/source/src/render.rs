@@ -1,8 +1,11 @@
 //! Diagnostics as text for a terminal.
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
 use crate::{Diagnostic, Severity, SourceMap, Span};
+
+/// A line of more bytes is only named, since laying it out for each diagnostic takes long.
+const MAX_QUOTED: usize = 10_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Style {
@@ -45,14 +48,18 @@ impl Diagnostic {
 }
 
 /// The first line of a span, marked. Only that line is handed on, since a file may have megabytes.
-fn quote(sources: &SourceMap, span: Span, kind: AnnotationKind) -> Option<Snippet<'static, Annotation<'static>>> {
+fn quote(sources: &SourceMap, span: Span, kind: AnnotationKind) -> Option<Element<'static>> {
     let file = sources.file(span)?;
     let range = file.range(span);
     let (number, start) = file.line_of(range.start);
     let line = file.text[start..].lines().next().unwrap_or_default();
+    let path = printable(file.path.display());
+    if line.len() > MAX_QUOTED {
+        return Some(Origin::path(path).line(number).char_column(sources.locate(span)?.column).into());
+    }
     let within = |offset: usize| (offset - start).min(line.len());
-    let snippet = Snippet::source(line.to_owned()).line_start(number).path(printable(file.path.display()));
-    Some(snippet.annotation(kind.span(within(range.start)..within(range.end))))
+    let snippet = Snippet::source(line.to_owned()).line_start(number).path(path);
+    Some(snippet.annotation(kind.span(within(range.start)..within(range.end))).into())
 }
 
 #[cfg(test)]

@@ -118,6 +118,14 @@ rows! {
     keywords "keywords" {
         program(&series(5000, "#pragma shader_feature KTHIS"), "").refuses(CHECK, "more than 4096 keywords");
     }
+    analyses "variants that are analysed" {
+        let surface = "#pragma surface surf Lambert\nstruct Input { float2 uv_A; };\nvoid surf(Input i, inout SurfaceOutput o) {}";
+        let keywords = series(1100, "#pragma multi_compile _ KTHIS");
+        shader(&format!("SubShader {{ CGPROGRAM\n{keywords}{surface}\nENDCG }}")).refuses(CHECK, "more than 1024 variants");
+    }
+    stages "`SetTexture`" {
+        shader(&format!("SubShader {{ Pass {{ {} }} }}", "SetTexture [_A] {} ".repeat(9))).refuses(CHECK, "at most 8");
+    }
     variants "variants of a pass" {
         program(&series(20, "#pragma multi_compile _ KTHIS"), "").refuses("check a.shader --variants all", "at most 1000000");
     }
@@ -128,6 +136,10 @@ rows! {
     tokens "tokens" {
         program(&format!("#define A0\n{}", series(60, "#define ATHIS ALAST ALAST")), "A60").refuses(CHECK, "10000000 tokens");
         program(&";".repeat(60 << 20), "").refuses(CHECK, "10000000 tokens");
+    }
+    rereading "tokens that the parser" {
+        let casts = format!("x = {}1{}", "(vector<float, ".repeat(40), ">(1))".repeat(40));
+        program("", &casts).refuses(CHECK, "10000000 tokens twice");
     }
     parameters "parameters" {
         program(&format!("#define M({}z)", series(300, "aTHIS,").replace('\n', "")), "").refuses(CHECK, "256 parameters");
@@ -185,6 +197,10 @@ rows! {
         let passes = "UsePass \"Plain/P\" ".repeat(200);
         let named = crate::SHADER.replace("Pass {", "Pass { Name \"P\"");
         shader(&format!("SubShader {{ {passes} }}")).with("plain.shader", named).with("a.toml", objects).refuses(DRAW, "more than 1000000 draws");
+    }
+    grabs "textures that one camera" {
+        let passes = series(300, "GrabPass { \"_ATHIS\" }");
+        shader(&format!("SubShader {{ {passes} Pass {{}} }}")).refuses(DRAW, "more than 256 textures");
     }
     updates "updates" {
         scene("[[render_texture]]\nname = 'a'\nshader = 'plain.shader'\nwarm_up = 100001").refuses(DRAW, "100000");
@@ -244,6 +260,14 @@ fn a_loop_that_never_ends_is_stopped() {
     for body in bodies {
         program("sampler2D map;", body).refuses("render a.toml --no-output", "this loop does not end");
     }
+}
+
+#[test]
+fn errors_are_quick_on_a_long_line_and_among_long_names() {
+    let errors = series(200, "x = unknownTHIS;").replace('\n', " ");
+    program("", &format!("/*{}*/ {errors}", "a".repeat(10 << 20))).refuses(CHECK, "`unknown1` is not declared");
+    let name = "n".repeat(900);
+    program(&series(5000, &format!("float {name}THIS;")), &format!("x = {name}")).refuses(CHECK, "is not declared");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shadelab_device::{ColorAttachment, DepthAttachment, Filter, Format, Target};
 use shadelab_scene::{Clear, RenderPath};
-use shadelab_source::{Symbol, sym};
+use shadelab_source::{Code, Diagnostic, Span, Symbol, sym};
 
 use super::Subject;
 use super::sight::Sight;
@@ -14,6 +14,9 @@ use crate::context::Context;
 use crate::shader::Work;
 use crate::textures::RenderTarget;
 use crate::values::Values;
+
+/// Each is as large as the picture.
+const MAX_GRABS: usize = 256;
 
 pub struct Canvas {
     /// `None` if it is the shot's destination itself.
@@ -79,9 +82,13 @@ impl Canvas {
     }
 
     /// Copies the picture so far. A named copy is made only the first time.
-    pub fn grab(&mut self, context: &mut Context, name: Option<Symbol>) {
+    pub fn grab(&mut self, context: &mut Context, name: Option<Symbol>, span: Span) {
         let known = self.grabs.iter().find(|(own, _)| *own == name).map(|&(_, copy)| copy);
         let Some(picture) = self.picture.filter(|_| name.is_none() || known.is_none()) else { return };
+        if known.is_none() && self.grabs.len() == MAX_GRABS {
+            let message = format!("one camera's GrabPasses fill more than {MAX_GRABS} textures");
+            return context.diagnostics.push(Diagnostic::error(Code::LimitExceeded, span, message));
+        }
         let calls = std::mem::take(&mut self.batch.calls);
         self.insert(Batch { calls, ..self.batch.clone() });
         self.batch.colors[0].clear = None;

@@ -39,7 +39,7 @@ pub fn draw(context: &mut Context, sight: &Sight, item: &Item, canvas: &mut Canv
         let mut push = |call: Option<Call>| call.into_iter().for_each(|call| canvas.push(call));
         match (&pass.work, pass.mode.as_str()) {
             _ if !is_wanted => {}
-            (Work::Grab(name), _) => canvas.grab(context, *name),
+            (Work::Grab(name), _) => canvas.grab(context, *name, pass.syntax.span),
             (_, "forwardbase") => push(base(context, sight, item, pass, &ranking)),
             (_, "forwardadd") => {
                 ranking.added.iter().for_each(|portion| push(added(context, sight, item, pass, portion)))
