@@ -130,3 +130,13 @@ fn keywords_decide_what_is_read_and_written() {
         }
     }
 }
+
+#[test]
+fn a_surface_of_the_author_s_own_may_hold_a_sampler() {
+    let shader = "SubShader { CGPROGRAM\n#pragma surface surf Own noambient
+        struct Input { float x; };
+        struct Own { float3 Albedo; sampler2D map; float3 Normal; float3 Emission; float Alpha; };
+        half4 LightingOwn(Own s, half3 light, half atten) { return 0; }
+        void surf(Input i, inout Own o) { o.Emission = float3(0, 1, 0); }\nENDCG }";
+    assert_eq!(color_of(setup(), shader, ""), GREEN);
+}

@@ -141,7 +141,8 @@ fn declared_twice(own: &Field, cause: &str) -> Diagnostic {
 fn layout<'a>(module: &'a Module, fields: &'a [Field]) -> impl Iterator<Item = (&'a Field, Range<usize>)> {
     fields.iter().scan(0, |end, field| {
         let start = *end;
-        *end += module.types.components(field.ty);
+        // A texture or sampler in a struct is a uniform, and passes through no input or output.
+        *end += module.types.leaves(field.ty).iter().filter(|leaf| leaf.numeric().is_some()).count();
         Some((field, start..*end))
     })
 }
