@@ -94,13 +94,13 @@ fn a_shader_that_breaks_off_is_completed_too() {
 fn an_include_is_seen_from_a_shader_that_uses_it() {
     let host = shader("#pragma multi_compile _ FANCY\n#ifdef FANCY\n#include \"lib/Outer.cginc\"\n#endif");
     let files = [
-        ("/work/Assets/a.shader", &*host),
-        ("/work/Assets/lib/Outer.cginc", "#include \"inner.cginc\""),
-        ("/work/Assets/lib/inner.cginc", "float f(Out o) { return o.$"),
+        ("/project/Assets/a.shader", &*host),
+        ("/project/Assets/lib/Outer.cginc", "#include \"inner.cginc\""),
+        ("/project/Assets/lib/inner.cginc", "float f(Out o) { return o.$"),
     ];
     assert_eq!(offered_by(Editor::with(&files)), ["pos", "uv"]);
     assert!(
-        offered_by(Editor::with(&[("/work/alone.cginc", "float f(appdata_base v) { v.$")])).contains(&"normal".into())
+        offered_by(Editor::with(&[("/project/alone.cginc", "float f(appdata_base v) { v.$")])).contains(&"normal".into())
     );
 }
 
@@ -115,7 +115,7 @@ fn directives_have_their_own_words() {
     check(&fragment("", "float a = true ? 1 : $"), "sin -NORMAL");
     check(&fragment("", "[$] for (;;) {}"), "unroll loop");
     let text = shader("#include \"lib/in$\"");
-    let mut editor = Editor::with(&[(SHADER, &text), ("/work/lib/inner.hlsl", ""), ("/work/lib/a.png", "")]);
+    let mut editor = Editor::with(&[(SHADER, &text), ("/project/lib/inner.hlsl", ""), ("/project/lib/a.png", "")]);
     let found = editor.workspace.complete(&editor.path, editor.offset);
     assert_eq!((found.items.len(), &*found.items[0].name), (1, "inner.hlsl"));
     assert_eq!(&text[found.replaced.unwrap()], "in");

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use shadelab_analysis::{Change, Place, Settings, Workspace};
 use shadelab_source::MemoryFiles;
 
-const SHADER: &str = "/work/a.shader";
+const SHADER: &str = "/project/a.shader";
 
 /// A shader with one pass, whose program has `code`.
 fn shader(code: &str) -> String {

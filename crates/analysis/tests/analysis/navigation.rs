@@ -123,9 +123,9 @@ fn references_reach_the_other_shaders_that_include_a_file() {
     let user = |call: &str| fragment("#include \"lib.cginc\"", call);
     let found = references(&[
         (SHADER, &user("he$lp(1);")),
-        ("/work/b.shader", &user("help(2);")),
-        ("/work/c.shader", &fragment("void help(int a) {}", "help(3);")),
-        ("/work/lib.cginc", "void help(int a) {}"),
+        ("/project/b.shader", &user("help(2);")),
+        ("/project/c.shader", &fragment("void help(int a) {}", "help(3);")),
+        ("/project/lib.cginc", "void help(int a) {}"),
     ]);
     assert_eq!(found, ["a.shader: «help»(1);", "b.shader: «help»(2);", "lib.cginc: void «help»(int a) {}"]);
 }

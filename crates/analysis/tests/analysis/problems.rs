@@ -53,7 +53,7 @@ fn a_quick_check_covers_the_edited_branch_and_what_was_wrong() {
 
 #[test]
 fn an_include_is_checked_in_a_shader_that_uses_it() {
-    let (host, include) = (fragment("#include \"lib.cginc\"", ""), "/work/lib.cginc");
+    let (host, include) = (fragment("#include \"lib.cginc\"", ""), "/project/lib.cginc");
     let mut screen = Screen::new(&[(SHADER, &host), (include, "")]);
     assert_eq!(screen.after(text(include, "float f(Out o) { return o.uv.x; }"), Depth::Thorough), [""; 0]);
     assert_eq!(
@@ -67,7 +67,7 @@ fn an_include_is_checked_in_a_shader_that_uses_it() {
 #[test]
 fn an_include_of_one_variant_is_checked_after_edits_elsewhere() {
     let host = |body| fragment("#pragma shader_feature K\n#if K\n#include \"lib.cginc\"\n#endif", body);
-    let (include, mut screen) = ("/work/lib.cginc", Screen::new(&[("/work/lib.cginc", "")]));
+    let (include, mut screen) = ("/project/lib.cginc", Screen::new(&[("/project/lib.cginc", "")]));
     for change in [text(SHADER, &host("")), text(include, "float a;"), text(SHADER, &host("clip(1);"))] {
         assert_eq!(screen.after(change, Depth::Quick), [""; 0]);
     }
@@ -76,7 +76,7 @@ fn an_include_of_one_variant_is_checked_after_edits_elsewhere() {
 
 #[test]
 fn an_include_that_was_empty_finds_its_shader() {
-    let (host, include) = (fragment("#include \"lib.cginc\"", ""), "/work/lib.cginc");
+    let (host, include) = (fragment("#include \"lib.cginc\"", ""), "/project/lib.cginc");
     let mut screen = Screen::new(&[(SHADER, &host), (include, "")]);
     assert_eq!(screen.after(text(include, "// Soon."), Depth::Quick), [""; 0]);
     assert_eq!(screen.after(text(include, "static Out o;"), Depth::Quick), [""; 0]);
@@ -86,7 +86,7 @@ fn an_include_that_was_empty_finds_its_shader() {
 fn in_an_include_that_nothing_uses_an_unknown_name_is_only_a_warning() {
     let mut screen = Screen::new(&[]);
     let found =
-        screen.after(text("/work/lib.cginc", "fixed f() { return _Time.q; }\nvoid g() { theirs; }"), Depth::Thorough);
+        screen.after(text("/project/lib.cginc", "fixed f() { return _Time.q; }\nvoid g() { theirs; }"), Depth::Thorough);
     assert_eq!(found, ["lib.cginc: fixed f() { return _Time.«q»; }", "lib.cginc: void g() { «theirs»; }"]);
     assert_eq!(screen.problems().map(|own| own.severity).collect::<Vec<_>>(), [Severity::Error, Severity::Warning]);
 }

@@ -31,7 +31,7 @@ ENDHLSL } } Fallback \"Standard\" }";
 
 /// `texts` gives the file and the cursor when so many bytes have been typed.
 fn type_out(path: &str, whole: &str, texts: impl Fn(usize) -> String) {
-    let files = [(SHADER, WHOLE), ("/work/lib.hlsl", INCLUDE)];
+    let files = [(SHADER, WHOLE), ("/project/lib.hlsl", INCLUDE)];
     let (mut workspace, mut watcher, file) = (workspace(&files), Watcher::new(workspace(&files)), Path::new(path));
     let mut last = Vec::new();
     for at in (0..=whole.len()).filter(|&at| whole.is_char_boundary(at)) {
@@ -55,7 +55,7 @@ fn every_prefix_of_a_shader() {
 
 #[test]
 fn every_prefix_of_an_include() {
-    type_out("/work/lib.hlsl", INCLUDE, |at| INCLUDE[..at].to_owned());
+    type_out("/project/lib.hlsl", INCLUDE, |at| INCLUDE[..at].to_owned());
 }
 
 #[test]
