@@ -107,6 +107,15 @@ pub struct StencilState {
     pub back: StencilFace,
 }
 
+impl StencilState {
+    /// Whether it looks at the stencil or changes it.
+    pub fn is_used(&self) -> bool {
+        let acts =
+            |face: StencilFace| face.compare != Compare::Always || [face.pass, face.depth_fail] != [StencilOp::Keep; 2];
+        acts(self.front) || acts(self.back)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct StencilFace {
     pub compare: Compare,

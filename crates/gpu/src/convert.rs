@@ -88,12 +88,6 @@ pub fn primitive(state: &RenderState, size: usize, clockwise_is_front: bool) -> 
     }
 }
 
-/// Whether a state looks at the stencil or changes it.
-pub fn uses_stencil(state: &RenderState) -> bool {
-    let idle = RenderState::default().stencil.front;
-    state.stencil.front != idle || state.stencil.back != idle
-}
-
 /// Only triangles can have a bias.
 pub fn depth_stencil(state: &RenderState, format: TextureFormat, is_biased: bool) -> wgpu::DepthStencilState {
     use wgpu::StencilOperation::*;
@@ -118,7 +112,7 @@ pub fn depth_stencil(state: &RenderState, format: TextureFormat, is_biased: bool
         format,
         depth_write_enabled: Some(depth.write),
         depth_compare: Some(compare(depth.compare)),
-        stencil: if uses_stencil(state) { stencil } else { Default::default() },
+        stencil: if state.stencil.is_used() { stencil } else { Default::default() },
         bias: if is_biased { bias } else { Default::default() },
     }
 }

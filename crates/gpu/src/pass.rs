@@ -6,7 +6,7 @@ use wgpu::{BufferUsages, TextureAspect};
 
 use crate::queue::{Call, Command, Depth, Pass, Queue};
 use crate::variant::{Feed, Formats, Variant};
-use crate::{Fallible, Gpu, GpuDevice, convert};
+use crate::{Fallible, Gpu, GpuDevice};
 
 /// How many words of the host's vertices may wait before they are drawn and freed.
 const MAX_RELAYED_WORDS: usize = 32 << 20;
@@ -36,7 +36,7 @@ impl GpuDevice {
         let uses_stencil = |depth: &DepthAttachment| {
             own.samples > 1
                 || depth.clear_stencil > Some(0)
-                || pass.draws.iter().any(|draw| convert::uses_stencil(&draw.state))
+                || pass.draws.iter().any(|draw| draw.state.stencil.is_used())
         };
         if let Some(depth) = pass.depth.filter(uses_stencil) {
             self.give_stencil(depth.surface.target)?;

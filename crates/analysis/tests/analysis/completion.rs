@@ -100,7 +100,8 @@ fn an_include_is_seen_from_a_shader_that_uses_it() {
     ];
     assert_eq!(offered_by(Editor::with(&files)), ["pos", "uv"]);
     assert!(
-        offered_by(Editor::with(&[("/project/alone.cginc", "float f(appdata_base v) { v.$")])).contains(&"normal".into())
+        offered_by(Editor::with(&[("/project/alone.cginc", "float f(appdata_base v) { v.$")]))
+            .contains(&"normal".into())
     );
 }
 

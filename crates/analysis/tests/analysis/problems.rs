@@ -85,8 +85,8 @@ fn an_include_that_was_empty_finds_its_shader() {
 #[test]
 fn in_an_include_that_nothing_uses_an_unknown_name_is_only_a_warning() {
     let mut screen = Screen::new(&[]);
-    let found =
-        screen.after(text("/project/lib.cginc", "fixed f() { return _Time.q; }\nvoid g() { theirs; }"), Depth::Thorough);
+    let found = screen
+        .after(text("/project/lib.cginc", "fixed f() { return _Time.q; }\nvoid g() { theirs; }"), Depth::Thorough);
     assert_eq!(found, ["lib.cginc: fixed f() { return _Time.«q»; }", "lib.cginc: void g() { «theirs»; }"]);
     assert_eq!(screen.problems().map(|own| own.severity).collect::<Vec<_>>(), [Severity::Error, Severity::Warning]);
 }

@@ -17,13 +17,10 @@ pub struct DepthStencil {
 impl DepthStencil {
     pub fn new(RenderState { depth, stencil, .. }: &RenderState) -> Self {
         let faces = [stencil.front, stencil.back];
-        let is_used = faces
-            .iter()
-            .any(|face| face.compare != Compare::Always || [face.pass, face.depth_fail] != [StencilOp::Keep; 2]);
         Self {
             compare: depth.compare,
             writes: depth.write,
-            stencil: is_used.then_some(*stencil),
+            stencil: stencil.is_used().then_some(*stencil),
             writes_stencil: faces.iter().any(|face| [face.pass, face.fail, face.depth_fail] != [StencilOp::Keep; 3]),
         }
     }

@@ -71,7 +71,10 @@ impl StoredTarget {
     }
 
     pub fn generate_mips(&mut self, simd: Level) {
-        for layer in (0..self.target.layers).filter(|_| self.levels.len() > 1).collect::<Vec<_>>() {
+        if self.levels.len() == 1 {
+            return;
+        }
+        for layer in 0..self.target.layers {
             let chain = Texture::new(TextureKind::Flat, vec![self.read(simd, 0, layer)], true);
             for (plane, images) in self.levels.iter_mut().zip(&chain.levels).skip(1) {
                 let Pixels::Floats(pixels) = &images[0].pixels else { unreachable!("a target is read as floats") };

@@ -81,7 +81,7 @@ impl<S: Simd> Reader<'_, S> {
     pub fn set_footprint(self, footprint: &mut Footprint, point: Point<S>, levels: Levels<S>) {
         let [x, y] = [self.address(point, levels, 0), self.address(point, levels, 1)];
         let mut row = y >> 8;
-        if self.access.dimension.coordinates() > 2 || self.access.dimension.is_array() {
+        if self.has_layers() {
             row += whole(point.layer.within(0.0, levels.layers - 1.0)) * (whole(levels.size[1]) + 2);
         }
         let last = last_index(self.words, self.texture.pitch + if self.is_float { 4 } else { 0 });

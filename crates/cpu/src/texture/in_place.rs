@@ -104,8 +104,8 @@ impl<S: Simd> InPlace<'_, S> {
         let (reader, simd, [width, height]) = (self.reader, self.reader.simd, self.size);
         let (levels, access, pitch) = (reader.levels(I::splat(simd, 0)), reader.access, reader.texture.pitch as u32);
         let [x, y] = [reader.address(point, levels, 0), reader.address(point, levels, 1)];
-        let has_layers = access.dimension.coordinates() > 2 || access.dimension.is_array();
-        let layer = if has_layers { whole(point.layer.within(0.0, levels.layers - 1.0)) } else { U::splat(simd, 0) };
+        let layer =
+            if reader.has_layers() { whole(point.layer.within(0.0, levels.layers - 1.0)) } else { U::splat(simd, 0) };
         let (right, lower) = (x >> 8, y >> 8);
         let first = self.index(right - 1, lower - 1, layer);
         let at = match ((right - 1).simd_lt(width - 1) & (lower - 1).simd_lt(height - 1)).all_true() {

@@ -56,9 +56,10 @@ impl<S: Simd> Reader<'_, S> {
         ((levels.first + x) << if self.is_float { 2 } else { 1 }) + row * self.texture.pitch as u32
     }
 
+    /// Whether the texture has slices, faces or an array's elements.
     #[inline(always)]
-    pub fn next_levels(self, level: I<S>) -> Levels<S> {
-        self.levels(level + 1)
+    pub fn has_layers(self) -> bool {
+        self.access.dimension.coordinates() > 2 || self.access.dimension.is_array()
     }
 
     #[inline(always)]

@@ -123,7 +123,7 @@ impl<S: Simd> Reader<'_, S> {
                 let (level, fraction) = self.split_lod(lod.floats(simd));
                 self.set_footprint(&mut own.footprints[0], point, self.levels(level));
                 if fraction.simd_gt(0.0).any_true() {
-                    self.set_footprint(&mut own.footprints[1], point, self.next_levels(level));
+                    self.set_footprint(&mut own.footprints[1], point, self.levels(level + 1));
                     (*lod, *fetches) = (Lanes::of::<S>(fraction), 2);
                 }
             }
