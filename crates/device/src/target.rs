@@ -63,6 +63,13 @@ pub struct Surface {
     pub level: u32,
 }
 
+impl Surface {
+    /// The same level, so many layers on.
+    pub fn further(self, layers: u32) -> Self {
+        Self { layer: self.layer + layers, ..self }
+    }
+}
+
 impl From<TextureId> for Surface {
     /// The first.
     fn from(target: TextureId) -> Self {

@@ -25,12 +25,9 @@ impl GpuDevice {
     pub(crate) fn record(&mut self, pass: &RenderPass) -> Fallible<()> {
         let Some(first) = pass.surfaces().next() else { return Ok(()) };
         let own = self.textures[first.target].target;
-        let like = |format| Target {
-            layers: pass.layers,
-            samples: own.samples,
-            ..Target::new(own.level_size(first.level), format)
-        };
-        let layers = |from: Surface| (0..pass.layers).map(move |layer| further(from, layer));
+        let size = own.level_size(first.level);
+        let like = |format| Target { layers: pass.layers, samples: own.samples, ..Target::new(size, format) };
+        let layers = |from: Surface| (0..pass.layers).map(move |layer| from.further(layer));
 
         // Depth with several samples cannot be copied into a texture that has a stencil, so it has one from the start.
         let uses_stencil = |depth: &DepthAttachment| {
@@ -82,7 +79,6 @@ impl GpuDevice {
         };
 
         let open = (0..pass.layers).map(|layer| self.open(&colors, depth, layer)).collect::<Fallible<_>>()?;
-        let size = own.level_size(first.level);
         let mut recording =
             Recording { gpu: &self.gpu, queue: &mut self.queue, formats, size, layers: open, relayed_words: 0 };
         for (draw, (variant, bindings, hosted)) in pass.draws.iter().zip(prepared) {
@@ -123,17 +119,13 @@ impl GpuDevice {
     /// A pass with no calls yet, into one layer of some attachments.
     fn open(&mut self, colors: &[ColorAttachment], depth: Option<DepthAttachment>, layer: u32) -> Fallible<Pass> {
         let mut view =
-            |from: Surface| self.textures[from.target].surface(&self.gpu, further(from, layer), TextureAspect::All);
+            |from: Surface| self.textures[from.target].surface(&self.gpu, from.further(layer), TextureAspect::All);
         let colors = colors.iter().map(|color| Ok((view(color.surface)?, color.clear))).collect::<Fallible<_>>()?;
         let depth = depth.map(|DepthAttachment { surface, clear_depth, clear_stencil, discard }| {
             view(surface).map(|view| Depth { view, clear_depth, clear_stencil, discard })
         });
         Ok(Pass { colors, depth: depth.transpose()?, calls: Vec::new() })
     }
-}
-
-fn further(from: Surface, layers: u32) -> Surface {
-    Surface { layer: from.layer + layers, ..from }
 }
 
 impl Recording<'_> {

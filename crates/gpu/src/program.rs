@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use shadelab_cpu::Outline;
-use shadelab_device::{Bindings, Draw, Filter, Stages, Wrap};
+use shadelab_device::{Bindings, Draw, Filter, Sampler, Stages, Wrap};
 use shadelab_export::{Known, Options};
 use shadelab_ir::Stage;
 use shadelab_source::{Span, Symbol};
@@ -107,7 +107,7 @@ impl Program {
         self.key.clear();
         self.key.push(bits([is_relayed, cuts_alpha, folds, false]));
         self.key.extend(draw.samplers.iter().map(|sampler| {
-            let [u, v, w] = sampler.wrap.map(|wrap| wrap == Wrap::MirrorOnce);
+            let [u, v, w] = mirrored_axes(sampler);
             bits([u, v, w, sampler.filter == Filter::Point])
         }));
         if folds {
@@ -121,8 +121,7 @@ impl Program {
 
     fn known(&self, draw: &Draw, textures: &Textures, choice: Choice) -> Known {
         let samplers = self.bindings.samplers.iter().zip(&draw.samplers);
-        let mirrors =
-            samplers.map(|(binding, sampler)| (binding.name, sampler.wrap.map(|wrap| wrap == Wrap::MirrorOnce)));
+        let mirrors = samplers.map(|(binding, sampler)| (binding.name, mirrored_axes(sampler)));
         let mut known =
             Known { mirrors: mirrors.filter(|(_, axes)| axes.contains(&true)).collect(), ..Known::default() };
         if choice.folds {
@@ -134,4 +133,9 @@ impl Program {
         }
         known
     }
+}
+
+/// Those on which the shader must mirror, since wgpu cannot mirror once.
+fn mirrored_axes(sampler: &Sampler) -> [bool; 3] {
+    sampler.wrap.map(|wrap| wrap == Wrap::MirrorOnce)
 }

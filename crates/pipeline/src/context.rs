@@ -261,8 +261,7 @@ impl<'a> Context<'a> {
                 }
                 &Command::Copy { from, to } => {
                     for eye in 0..self.eyes(to) {
-                        self.device
-                            .copy(Surface { layer: from.layer + eye, ..from }, Surface { layer: to.layer + eye, ..to });
+                        self.device.copy(from.further(eye), to.further(eye));
                     }
                 }
             }
