@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use shadelab::scene::{Assignment, ColorSpace, MeshSource, RenderPath};
-use shadelab::{CompilerOptions, MAX_SIZE, Overrides, Symbol};
+use shadelab::{CompilerOptions, MAX_SIZE, Overrides, SAMPLE_COUNTS, Symbol};
 
 use crate::check::Check;
 use crate::config::Config;
@@ -197,7 +197,7 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 }
 
 fn samples(text: &str) -> Result<u32, &'static str> {
-    text.parse().ok().filter(|count| [1, 2, 4, 8].contains(count)).ok_or("write 1, 2, 4 or 8")
+    text.parse().ok().filter(|count| SAMPLE_COUNTS.contains(count)).ok_or("write 1, 2, 4 or 8")
 }
 
 pub fn finite(text: &str) -> Result<f32, &'static str> {

@@ -29,6 +29,8 @@ pub const MAX_SIZE: u32 = 16384;
 /// The most slices or layers that a texture can have, counting six for a cube.
 pub const MAX_LAYERS: usize = 2048;
 pub const MAX_ANISOTROPY: u8 = 16;
+/// How many samples a pixel can have.
+pub const SAMPLE_COUNTS: [u32; 4] = [1, 2, 4, 8];
 /// How many colour targets one pass can draw to.
 pub const MAX_TARGETS: usize = 8;
 

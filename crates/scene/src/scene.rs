@@ -1,5 +1,6 @@
 use std::str::FromStr;
 
+use shadelab_device::SAMPLE_COUNTS;
 use shadelab_source::{Code, Diagnostic, Diagnostics, SourceFile, Span, Spanned, Symbol};
 use toml::de::{DeTable, DeValue};
 
@@ -140,8 +141,8 @@ impl Scene {
 }
 
 fn read_sample_count(node: Node) -> Option<u32> {
-    match node.integer()? {
-        samples @ (1 | 2 | 4 | 8) => Some(samples as u32),
+    match node.integer()?.try_into() {
+        Ok(samples) if SAMPLE_COUNTS.contains(&samples) => Some(samples),
         _ => node.reject("`msaa` is 1, 2, 4 or 8"),
     }
 }

@@ -51,7 +51,7 @@ pub use shadelab_compiler::{CompilerOptions, Platform, is_tooling};
 use shadelab_cpu::CpuDevice;
 pub use shadelab_cpu::{CpuOptions, Executor};
 use shadelab_device::Device;
-pub use shadelab_device::MAX_SIZE;
+pub use shadelab_device::{MAX_SIZE, SAMPLE_COUNTS};
 pub use shadelab_export::{Conventions, Target};
 use shadelab_gpu::GpuDevice;
 pub use shadelab_gpu::{Gpu, GpuOptions, wgpu};

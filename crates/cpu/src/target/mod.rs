@@ -6,7 +6,7 @@ pub mod samples;
 pub mod window;
 
 use fearless_simd::Level;
-use shadelab_device::{Format, Image, Pixels, Surface, Target, Texture, TextureKind};
+use shadelab_device::{Format, Image, Pixels, SAMPLE_COUNTS, Surface, Target, Texture, TextureKind};
 
 use self::plane::Plane;
 use self::window::Layout;
@@ -25,7 +25,7 @@ pub struct StoredTarget {
 impl StoredTarget {
     pub fn new(target: Target) -> Self {
         let Target { format, layers, levels, samples, .. } = target;
-        assert!(matches!(samples, 1 | 2 | 4 | 8), "a pixel has 1, 2, 4 or 8 samples");
+        assert!(SAMPLE_COUNTS.contains(&samples), "a pixel has 1, 2, 4 or 8 samples");
         assert!(levels == 1 || (samples == 1 && format != Format::Depth), "only a plain colour target has mip levels");
         let plane =
             |level, samples| Plane::new(Layout { format, samples: samples as usize }, target.level_size(level), layers);

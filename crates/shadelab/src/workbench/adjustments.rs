@@ -113,7 +113,7 @@ impl Adjustments {
             Err("a number is too large".into())
         } else if own.setting.size.into_iter().flatten().any(|side| !(1..=MAX_SIDE).contains(&side)) {
             Err(format!("a side of the picture is 1 to {MAX_SIDE} pixels"))
-        } else if own.msaa.is_some_and(|samples| ![1, 2, 4, 8].contains(&samples)) {
+        } else if own.msaa.is_some_and(|samples| !crate::SAMPLE_COUNTS.contains(&samples)) {
             Err("a pixel has 1, 2, 4 or 8 samples".into())
         } else {
             Ok(own)
