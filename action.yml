@@ -9,7 +9,7 @@ inputs:
     description: The file, folder or project to check. If it is empty, shadelab is only installed.
     default: .
   arguments:
-    description: More flags for `shadelab check`, split at spaces.
+    description: More flags for `shadelab check`, split at spaces and line breaks.
     default: ""
 
 runs:
@@ -28,5 +28,5 @@ runs:
         CHECKED: ${{ inputs.path }}
         ARGUMENTS: ${{ inputs.arguments }}
       run: |
-        read -ra flags <<<"$ARGUMENTS"
+        read -ra flags <<<"${ARGUMENTS//$'\n'/ }"
         shadelab check --format github "${flags[@]}" -- "$CHECKED"
