@@ -22,6 +22,7 @@ let listed = "";
 
 /** @param {number} draw */
 function choose(draw) {
+  if (entries.length === 0) return;
   choice.draw = clamp(draw, 0, entries.length - 1);
   knob?.show(choice.draw);
   changed();

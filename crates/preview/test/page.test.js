@@ -87,6 +87,15 @@ test("a shader that is broken from the start is shown once it is mended", async 
   await page.getByRole("slider", { name: "Level" }).waitFor();
 });
 
+test("stepping before there are draws leaves the frame view working", async (context) => {
+  const { page, save, press } = await open(context, { "flat.shader": "Shader {" });
+  await page.getByRole("alert").getByText("shaderlab-syntax").first().waitFor();
+  await press("Frame");
+  await page.keyboard.press("ArrowDown");
+  save("flat.shader", SHADER);
+  await page.getByRole("region", { name: "Frame" }).getByRole("button", { name: /Flat/ }).last().waitFor();
+});
+
 test("the inspector's controls change the picture, and outlast a save", async (context) => {
   const { page, save, shows, press } = await open(context);
   await page.getByRole("heading", { name: "Test/<b>Flat</b>" }).waitFor();
