@@ -97,9 +97,11 @@ export function slider(label, value, { min, max, power = 1, integer = false, ope
     place(shown);
     field.show(shown);
   };
+  // A narrow range far from 0 needs more digits to tell its values apart.
+  const digits = clamp(3 + Math.round(Math.log10(Math.max(-low, high) / (high - low || 1))), 3, 7);
   knob.oninput = () => {
     const exact = raised(knob.valueAsNumber, power);
-    show(clamp(integer ? Math.round(exact) : Number(exact.toPrecision(3)), low, high));
+    show(clamp(integer ? Math.round(exact) : Number(exact.toPrecision(digits)), low, high));
     set(field.read());
   };
   place(value);
