@@ -76,6 +76,7 @@ export async function preview(context, files = {}, flags = []) {
     server.kill();
     rmSync(folder, { recursive: true });
   });
-  const [printed] = await once(server.stdout, "data");
+  const [printed] = await Promise.race([once(server.stdout, "data"), once(server.stdout, "end")]);
+  if (!printed) throw new Error("the preview ended before it gave its address");
   return { folder, save, url: new URL(/http\S+/.exec(String(printed))?.[0] ?? "") };
 }
