@@ -4,7 +4,7 @@ use shadelab_compiler::CompilerOptions;
 
 use crate::fixture::Fixture;
 
-/// Between them these have every built-in keyword, in combinations that Unity builds.
+/// The pipeline's keywords in combinations that Unity builds, and then the switches of trees, terrain and text.
 const KEYWORDS: &[&str] = &[
     "",
     "DIRECTIONAL SHADOWS_SCREEN LIGHTPROBE_SH VERTEXLIGHT_ON FOG_LINEAR UNITY_COLORSPACE_GAMMA _NORMALMAP _ALPHATEST_ON",
@@ -15,6 +15,15 @@ const KEYWORDS: &[&str] = &[
     "POINT_COOKIE SHADOWS_CUBE EDITOR_VISUALIZATION UNITY_HDR_ON _SPECULARHIGHLIGHTS_OFF _GLOSSYREFLECTIONS_OFF",
     "DIRECTIONAL SHADOWS_SCREEN SHADER_API_MOBILE SHADER_API_GLES3 UNITY_NO_SCREENSPACE_SHADOWS UNITY_NO_DXT5nm \
         UNITY_PBS_USE_BRDF2 UNITY_LIGHTMAP_DLDR_ENCODING STEREO_MULTIVIEW_ON FOG_EXP2 _NORMALMAP",
+    "DIRECTIONAL ENABLE_WIND GEOM_TYPE_LEAF _WINDQUALITY_BEST EFFECT_HUE_VARIATION EFFECT_BUMP EFFECT_SUBSURFACE \
+        EFFECT_EXTRA_TEX EFFECT_BACKSIDE_NORMALS LOD_FADE_PERCENTAGE UNDERLAY_ON OUTLINE_ON FORCE_LINEAR \
+        USE_CUSTOM_LIGHT_DIR WRITE_ALPHA_1 TERRAIN_STANDARD_SHADER UNITY_TANGENT_ORTHONORMALIZE \
+        _NORMALMAP _DETAIL_LERP",
+    "DIRECTIONAL INSTANCING_ON ENABLE_WIND GEOM_TYPE_FROND _WINDQUALITY_PALM EFFECT_BILLBOARD UNDERLAY_INNER \
+        BILLBOARD_FACE_CAMERA_POS TERRAIN_INSTANCED_PERPIXEL_NORMAL UNITY_ASTC_NORMALMAP_ENCODING \
+        _NORMALMAP _DETAIL_ADD",
+    "SPOT SHADOWS_DEPTH SHADOWS_SOFT UNITY_USE_RECEIVER_PLANE_BIAS ENABLE_WIND GEOM_TYPE_BRANCH_DETAIL \
+        _WINDQUALITY_PALM EFFECT_BUMP UNITY_NO_FULL_STANDARD_SHADER _DETAIL_MUL",
 ];
 
 /// Names that shaders define for themselves before they include anything.
@@ -24,6 +33,7 @@ const SHORT_MACROS: &str =
 /// What a file expects the shader to have written before it.
 fn preamble(file: &str) -> &'static str {
     match file {
+        "SpeedTreeBillboardCommon.cginc" => "#undef GEOM_TYPE_LEAF\n#undef GEOM_TYPE_FROND",
         "TerrainSplatmapCommon.cginc" => "#include \"Lighting.cginc\"",
         "TextCore_SDF_SSD.cginc" => "#include \"UnityCG.cginc\"\n#include \"TextCore_Properties.cginc\"",
         "UnityStandardCoreForwardSimple.cginc" => "#define UNITY_STANDARD_SIMPLE 1",
