@@ -96,7 +96,8 @@ fn draw_shader(session: &Session, shader: &Path, rng: &mut Rng) -> bool {
 fn the_project_is_sound_before_it_is_changed() {
     let folder = tempfile::tempdir().unwrap();
     Project::new(None).copy_to(folder.path(), &["subject.shader"], &mut Rng::with_seed(0));
-    for name in ["forward.toml", "deferred.toml", "full.toml", "main.unity", "language.shader", "states.shader"] {
+    let shaders = ["language.shader", "stages.shader", "states.shader"];
+    for name in ["forward.toml", "deferred.toml", "full.toml", "main.unity"].into_iter().chain(shaders) {
         let (session, mut diagnostics) = (session(), Diagnostics::default());
         let overrides = Overrides { size: Some([8, 8]), ..Overrides::default() };
         let scene = session.open(&folder.path().join("Assets").join(name), &overrides, &mut diagnostics);
