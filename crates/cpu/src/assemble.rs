@@ -1,6 +1,7 @@
 //! What another device needs to leave the stages before the rasteriser to this one.
 
 use shadelab_device::{Draw, ProgramId};
+use shadelab_ir::scalar::LoopGuard;
 use shadelab_source::Diagnostic;
 
 use crate::CpuDevice;
@@ -22,6 +23,8 @@ pub struct Outline {
     pub sets_depth: bool,
     /// The first word, among a draw's uniforms, of each variable that turns parts of the program on or off.
     pub switches: Vec<usize>,
+    /// Those of the vertex and fragment stages that a result depends on, and that are not unrolled.
+    pub loops: Vec<LoopGuard>,
 }
 
 /// Primitives in clip space.
@@ -49,6 +52,7 @@ impl CpuDevice {
             decides_coverage: program.discard.or(program.depth).or(program.coverage).is_some(),
             sets_depth: program.depth.is_some(),
             switches: front.vertex.switches().chain(program.fragment.switches()).collect(),
+            loops: [front.vertex.loops(), program.fragment.loops()].concat(),
         }
     }
 

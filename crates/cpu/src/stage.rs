@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 use shadelab_device::{Binding, Bindings, Draw, UniformBinding};
-use shadelab_ir::scalar::{Op, Program, Uniform, Value};
+use shadelab_ir::scalar::{LoopGuard, Op, Program, Uniform, Value};
 use shadelab_ir::{Kind, Module, Shape, Type, VariableId};
 
 use crate::CpuOptions;
@@ -91,6 +91,10 @@ impl StageCode {
             }
         }
         Self { conditions: program.uniform_conditions(), program, places, specialized: Mutex::default() }
+    }
+
+    pub fn loops(&self) -> Vec<LoopGuard> {
+        self.program.loop_guards()
     }
 
     /// The first word of each uniform variable that its conditions depend on.

@@ -84,6 +84,9 @@ impl Bindings {
             .chain(buffers.iter_mut().map(|own| &mut own.binding))
             .zip(1..)
             .for_each(|(binding, number)| *binding = number);
+        let guarded = Visibility { vertex: vertex.is_some_and(|own| own.is_guarded), fragment: fragment.is_guarded };
+        let last = (1 + textures.len() + samplers.len() + buffers.len()) as u32;
+        bindings.layout.alarm = (guarded.vertex || guarded.fragment).then_some((last, guarded));
         Ok(bindings)
     }
 

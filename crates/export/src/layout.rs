@@ -17,6 +17,8 @@ pub struct Layout {
     pub textures: Vec<TextureSlot>,
     pub samplers: Vec<SamplerSlot>,
     pub buffers: Vec<BufferSlot>,
+    /// The last binding, if a loop is guarded: a buffer of one word, which gets the start of an endless loop's span.
+    pub alarm: Option<(u32, Visibility)>,
     pub attributes: Vec<Location>,
     pub varyings: Vec<Location>,
     /// The colour outputs. Each has four components.

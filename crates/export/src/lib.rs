@@ -21,6 +21,7 @@ pub use layout::{
 pub use naga;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use shadelab_ir::Stage;
+use shadelab_ir::scalar::LoopGuard;
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span};
 pub use target::{Conventions, Target};
 pub use write::Written;
@@ -43,6 +44,17 @@ pub struct Options {
     /// Whether `sin`, `cos` and `dot` are spelt out with the CPU device's roundings, so that noise which is hashed with
     /// them is the same. The GPU must round a multiply-add only once.
     pub matches_hashes: bool,
+    /// Without it, a loop that never ends is left to the driver.
+    pub guarding: Option<Guarding>,
+}
+
+/// How endless loops are stopped, and reported in [`Layout::alarm`].
+#[derive(Clone, Debug)]
+pub struct Guarding {
+    /// Any other loop is known to be short, or to make no difference.
+    pub loops: Vec<LoopGuard>,
+    /// What a pass of any loop costs at least.
+    pub least_cost: i32,
 }
 
 /// A valid module with one entry point, `vertex_main` or `fragment_main`.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadelab_ir::scalar::{Op, Step, TextureRead};
+use shadelab_ir::scalar::{LoopGuard, Op, TextureRead};
 use shadelab_ir::{
     Block, Dimension, Expr, ExprId, ExprKind, Intrinsic, Module, Object, Stage, Statement, TextureAccess, TextureOp,
     Type, VariableId, Varying, flatten, reached_expressions,
@@ -21,8 +21,10 @@ pub struct Survey<'a> {
     pub uniforms: Vec<VariableId>,
     /// In order of first use, each with the channels that are used, as bits.
     pub reads: Vec<(TextureRead, u8)>,
-    /// The loops that a result depends on.
+    /// The loops that a result depends on, less those that are known to be short.
     pub loops: FxHashSet<Span>,
+    /// Whether it has any, and they are to be stopped if they do not end.
+    pub is_guarded: bool,
     /// The variables that are stored to after their declaration.
     pub written: FxHashSet<VariableId>,
     /// The variables for which it makes a difference to know that they are constants.
@@ -44,13 +46,11 @@ impl<'a> Survey<'a> {
                 ExprKind::Intrinsic(Intrinsic::BufferRead) if !options.for_device => {
                     "reading a writable texture, or an element of over 255 numbers,"
                 }
-                ExprKind::Intrinsic(Intrinsic::ResourceWrite) => "writing to a buffer or texture",
                 _ => continue,
             };
             return Err(unsupported(expr.span, what));
         }
-        let mut program =
-            flatten(&module, stage.entry, shadelab_ir::Options { unroll: false, skip: false }).map_err(reworded)?;
+        let mut program = flatten(&module, stage.entry, shadelab_ir::Options { unroll: false, skip: false })?;
         if let Some(kept) = outputs {
             program.outputs = kept.iter().map(|&output| program.outputs[output]).collect();
         }
@@ -72,14 +72,18 @@ impl<'a> Survey<'a> {
         }
         uniforms.sort_unstable_by_key(|variable| variable.index());
         uniforms.dedup();
-        let loops =
-            program.body.iter().filter_map(|step| if let Step::Loop(_, span) = step { Some(*span) } else { None });
+        let spans = |guards: &[LoopGuard]| FxHashSet::from_iter(guards.iter().map(|guard| guard.span));
+        let mut loops = spans(&program.loop_guards());
+        if let Some(guarding) = &options.guarding {
+            loops = &loops & &spans(&guarding.loops);
+        }
         Ok(Self {
             stage,
             is_vertex: outputs.is_some(),
             uniforms,
             reads,
-            loops: loops.collect(),
+            is_guarded: options.guarding.is_some() && !loops.is_empty(),
+            loops,
             written: written(&module),
             decisive: decisive(&module, &reached),
             inputs,
@@ -122,11 +126,6 @@ impl<'a> Survey<'a> {
             |own: &&Statement| matches!(own, Statement::Declare(id) if self.module.variables[*id].init.is_none());
         block.iter().find(|statement| !is_bare(statement)).is_some_and(|first| self.skips(first))
     }
-}
-
-/// What flattening cannot draw cannot be translated either.
-fn reworded(error: Diagnostic) -> Diagnostic {
-    error.message.strip_suffix(" cannot be drawn").map(|what| unsupported(error.span, what)).unwrap_or(error)
 }
 
 /// Flattening takes a buffer to be empty. As a texture, it is followed to its declaration and its reads stay unknown.

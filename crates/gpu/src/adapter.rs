@@ -21,19 +21,22 @@ const FEATURES: Features = Features::CLIP_DISTANCES
     .union(Features::FLOAT32_BLENDABLE)
     .union(Features::FLOAT32_FILTERABLE)
     .union(Features::PRIMITIVE_INDEX)
-    .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
+    .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+    .union(Features::VERTEX_WRITABLE_STORAGE);
 
 #[derive(Clone, Copy, Debug)]
 pub struct GpuOptions {
     /// Whether to add up [`Gpu::busy_time`].
     pub timestamps: bool,
+    /// Whether shaders count the passes of their loops. A benchmark can leave that out.
+    pub stops_endless_loops: bool,
     /// Hands a shader to wgpu. A benchmark can leave out the checks that wgpu adds to it.
     pub create_shader: fn(&wgpu::Device, wgpu::ShaderModuleDescriptor) -> wgpu::ShaderModule,
 }
 
 impl Default for GpuOptions {
     fn default() -> Self {
-        Self { timestamps: false, create_shader: wgpu::Device::create_shader_module }
+        Self { timestamps: false, stops_endless_loops: true, create_shader: wgpu::Device::create_shader_module }
     }
 }
 
@@ -43,7 +46,7 @@ pub struct Gpu {
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
-    pub(crate) kind: wgpu::DeviceType,
+    kind: wgpu::DeviceType,
     pub(crate) options: GpuOptions,
     pub(crate) busy_ticks: Arc<AtomicU64>,
     waiting_nanoseconds: Arc<AtomicU64>,
@@ -85,6 +88,10 @@ impl Gpu {
     /// How long its devices have waited for it.
     pub fn waiting_time(&self) -> Duration {
         Duration::from_nanos(self.waiting_nanoseconds.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn is_software(&self) -> bool {
+        self.kind == wgpu::DeviceType::Cpu
     }
 
     pub(crate) fn buffer(&self, size: u64, usage: BufferUsages) -> wgpu::Buffer {

@@ -65,6 +65,7 @@ impl GpuDevice {
     }
 
     fn create_bind_group(&mut self, bound: &Bound) -> Fallible<wgpu::BindGroup> {
+        let alarm = self.variants[bound.variant].is_guarded.then(|| self.alarm());
         let (gpu, variant) = (&self.gpu, &self.variants[bound.variant]);
         let views = bound.textures.iter().zip(&variant.textures);
         let views = views.map(|(&id, slot)| self.textures[id].whole(gpu, convert::dimension(slot.dimension)));
@@ -80,7 +81,8 @@ impl GpuDevice {
         });
         let objects =
             views.iter().map(BindingResource::TextureView).chain(samplers.iter().map(BindingResource::Sampler));
-        let entries = uniforms.into_iter().chain((1..).zip(objects));
+        let entries =
+            uniforms.into_iter().chain((1..).zip(objects.chain(alarm.iter().map(|own| own.as_entire_binding()))));
         let entries: Vec<_> = entries.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &variant.bind_layout, entries: &entries };
         Ok(gpu.device.create_bind_group(&descriptor))

@@ -39,6 +39,8 @@ pub struct GpuDevice {
     pub(crate) last_bound: Bound,
     pub(crate) transfers: Transfers,
     pub(crate) downloads: Downloads,
+    /// It is made for the first shader that has a loop to guard.
+    pub(crate) alarm: Option<wgpu::Buffer>,
     /// The first error. After it, the device does nothing.
     failure: Option<Diagnostic>,
 }
@@ -61,6 +63,7 @@ impl GpuDevice {
             last_bound: Bound::default(),
             transfers: Transfers::default(),
             downloads: Downloads::default(),
+            alarm: None,
             failure: None,
         }
     }

@@ -7,6 +7,7 @@ use shadelab_device::{Format, Image, Pixels, Surface, Target};
 use shadelab_source::Span;
 use wgpu::BufferUsages;
 
+use crate::alarm::Reading;
 use crate::queue::Command;
 use crate::{Fallible, GpuDevice};
 
@@ -19,8 +20,14 @@ struct Download {
     is_float: bool,
     size: [u32; 2],
     buffer: wgpu::Buffer,
-    /// Until it is waited for: its submission, and whether it has arrived.
-    underway: Option<(wgpu::SubmissionIndex, Arc<OnceLock<bool>>)>,
+    /// Until it is waited for.
+    underway: Option<Underway>,
+}
+
+struct Underway {
+    submission: wgpu::SubmissionIndex,
+    has_arrived: Arc<OnceLock<bool>>,
+    alarm: Option<Reading>,
 }
 
 impl Download {
@@ -90,10 +97,11 @@ impl GpuDevice {
             self.queue.commands.push(Command::Download { from, to: buffer.clone(), size, row_bytes });
             started.push(Download { surface, is_float, size, buffer, underway: None });
         }
-        let submission = self.queue.submit(&self.gpu)?;
+        let (submission, alarm) = self.submit_and_read_alarm()?;
         for download in started {
             let arrival = Arc::new(OnceLock::new());
-            let underway = Some((submission.clone(), arrival.clone()));
+            let underway =
+                Some(Underway { submission: submission.clone(), has_arrived: arrival.clone(), alarm: alarm.clone() });
             download.buffer.map_async(wgpu::MapMode::Read, .., move |outcome| _ = arrival.set(outcome.is_ok()));
             self.downloads.queued.push_back(Download { underway, ..download });
         }
@@ -103,10 +111,13 @@ impl GpuDevice {
     /// Waits for the copy at a place in the queue, if there is one.
     pub(crate) fn await_download(&mut self, place: usize) -> Fallible<()> {
         let underway = self.downloads.queued.get_mut(place).and_then(|download| download.underway.take());
-        let Some((submission, arrival)) = underway else { return Ok(()) };
+        let Some(Underway { submission, has_arrived, alarm }) = underway else { return Ok(()) };
         self.gpu.wait(submission)?;
         // Another thread's poll may be the one that maps it.
-        arrival.wait().then_some(()).ok_or_else(|| self.gpu.refusal(Span::NONE, "it stopped before the frame was done"))
+        if !has_arrived.wait() {
+            return Err(self.gpu.refusal(Span::NONE, "it stopped before the frame was done"));
+        }
+        alarm.map_or(Ok(()), |reading| self.heed(&reading))
     }
 
     /// Makes a surface's pixels the [`Downloads::bytes`].

@@ -5,6 +5,7 @@
 //! relayed to the GPU's rasteriser, and it measures passes.
 
 mod adapter;
+mod alarm;
 mod bind;
 mod convert;
 mod device;

@@ -84,7 +84,8 @@ impl Program {
                     for_device: true,
                     cuts_alpha: choice.cuts_alpha,
                     // Software drivers round a multiply-add twice, and their own `sin` is the closer one.
-                    matches_hashes: gpu.kind != wgpu::DeviceType::Cpu,
+                    matches_hashes: !gpu.is_software(),
+                    guarding: gpu.guarding(&self.outline),
                     ..Options::default()
                 };
                 let build = |is_relayed| {

@@ -20,6 +20,7 @@ pub type Image = TexelCopyTextureInfoBase<wgpu::Texture>;
 pub enum Command {
     Pass(Pass),
     Copy { from: Image, to: Image, size: [u32; 2] },
+    CopyBuffer { from: wgpu::Buffer, to: wgpu::Buffer },
     Download { from: Image, to: wgpu::Buffer, size: [u32; 2], row_bytes: u32 },
 }
 
@@ -152,6 +153,7 @@ impl Command {
             Self::Copy { from, to, size } => {
                 encoder.copy_texture_to_texture(borrowed(from), borrowed(to), convert::extent(*size))
             }
+            Self::CopyBuffer { from, to } => encoder.copy_buffer_to_buffer(from, 0, to, 0, None),
             Self::Download { from, to, size, row_bytes } => {
                 let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(*row_bytes), ..Default::default() };
                 let to = wgpu::TexelCopyBufferInfo { buffer: to, layout };

@@ -65,6 +65,8 @@ pub struct Variant {
     /// In the order of their bindings, which count from 1.
     pub textures: Vec<TextureSlot>,
     pub samplers: Vec<SamplerSlot>,
+    /// Whether the alarm is bound after those.
+    pub is_guarded: bool,
     pub bind_layout: wgpu::BindGroupLayout,
     span: Span,
     vertex: wgpu::ShaderModule,
@@ -140,6 +142,7 @@ impl Variant {
             stride,
             uniform_words: layout.uniform_bytes as usize / 4,
             moves: moves(program, &layout),
+            is_guarded: layout.alarm.is_some(),
             bind_layout: bind_layout(gpu, &layout, &textures, &filters),
             textures,
             samplers,
@@ -273,6 +276,10 @@ fn bind_layout(gpu: &Gpu, layout: &Layout, textures: &[TextureSlot], filters: &[
         };
         entry(slot.binding, slot.visibility, BindingType::Sampler(ty))
     });
-    let entries: Vec<_> = uniforms.into_iter().chain(textures).chain(samplers).collect();
+    let alarm = layout.alarm.map(|(binding, visibility)| {
+        let ty = BufferBindingType::Storage { read_only: false };
+        entry(binding, visibility, BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None })
+    });
+    let entries: Vec<_> = uniforms.into_iter().chain(textures).chain(samplers).chain(alarm).collect();
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }

@@ -123,7 +123,10 @@ impl Run {
             Device::Jit => (Backend::Cpu, Executor::Jit),
             Device::JitAvx2 => (Backend::Cpu, Executor::JitAvx2),
             Device::Interpreter => (Backend::Cpu, Executor::Interpreter),
-            Device::Peer { .. } => (Backend::Gpu(GpuOptions { create_shader, ..GpuOptions::default() }), Executor::Jit),
+            Device::Peer { .. } => (
+                Backend::Gpu(GpuOptions { create_shader, stops_endless_loops: false, timestamps: false }),
+                Executor::Jit,
+            ),
         };
         let cpu = CpuOptions { executor, ..CpuOptions::default() };
         Options { backend, cpu, threads: Some(self.threads), ..Options::default() }

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use shadelab_ir::scalar::Primitive;
 
-use super::{FUEL, Job, MAX_WIDTH, Operand, Step};
+use super::{Job, MAX_WIDTH, Operand, Step};
 use crate::simd::*;
 
-/// Runs some steps. Gives the one at which the fuel ran out, if it did.
+/// Runs some steps. Gives that of the loop that was endless, if one was.
 pub fn run(job: &Job, frame: &mut [Lanes], count: usize, steps: Range<usize>) -> Option<usize> {
     with_simd!(job.level, simd => run_steps(simd, job, frame, count, steps))
 }
@@ -44,7 +44,7 @@ impl<'a> View<'a> {
 
 #[inline(always)]
 fn run_steps<S: Simd>(simd: S, job: &Job, frame: &mut [Lanes], count: usize, steps: Range<usize>) -> Option<usize> {
-    let (mut at, mut fuel) = (steps.start, FUEL);
+    let (mut at, mut spent) = (steps.start, 0);
     while at < steps.end {
         let cells = Cell::from_mut(frame).as_slice_of_cells();
         match job.kernel.steps[at] {
@@ -72,9 +72,9 @@ fn run_steps<S: Simd>(simd: S, job: &Job, frame: &mut [Lanes], count: usize, ste
             Step::Texture(ref step) => job.read(step, frame, count),
             Step::Trace(ref step) => job.tell(step, frame, count),
             Step::Skip { mask, end } if !View::new(cells, mask).any(simd, count) => at = end,
-            Step::Repeat { mask, start, cost, .. } if View::new(cells, mask).any(simd, count) => {
-                fuel -= i64::from(cost);
-                if fuel < 0 {
+            Step::Repeat { mask, start, guard } if View::new(cells, mask).any(simd, count) => {
+                spent += guard.cost;
+                if spent > guard.allowance {
                     return Some(at);
                 }
                 at = start;

@@ -9,9 +9,6 @@ use shadelab_ir::scalar::{self, Op, Program, Rate, Value};
 use super::schedule::schedule;
 use super::{Kernel, Operand, PLANS, Resources, Step, TextureStep, TraceStep};
 
-/// About how many primitives take as long as a step that is a call.
-const CALL_COST: i32 = 40;
-
 pub fn lay_out(program: &Program, resources: &dyn Resources, width: usize) -> Kernel {
     let mut lowering = Lowering {
         program,
@@ -78,34 +75,30 @@ impl<'a> Lowering<'a> {
         let program = self.program;
         let mut texture_steps = FxHashMap::default();
         // The `Skip` step of each open stretch, with what a loop carries.
-        let mut open = Vec::new();
+        let (mut open, mut guards) = (Vec::new(), program.loop_guards().into_iter());
         for step in schedule(program) {
             if !matches!(step, scalar::Step::Compute(_)) {
                 self.planned.clear();
             }
-            let (mask, carried, span) = match step {
+            let (mask, carried) = match step {
                 scalar::Step::Compute(value) => {
                     self.compute(value, resources, &mut texture_steps);
                     continue;
                 }
-                scalar::Step::Skip(mask) => (mask, Vec::new(), Default::default()),
-                scalar::Step::Loop(carried, span) => {
+                scalar::Step::Skip(mask) => (mask, Vec::new()),
+                scalar::Step::Loop(carried, _) => {
                     self.carry(&carried, 0);
-                    (carried[0], carried, span)
+                    (carried[0], carried)
                 }
                 scalar::Step::EndSkip | scalar::Step::EndLoop => {
-                    let (start, carried, span): (usize, Vec<Value>, _) = open.pop().expect("stretches are balanced");
+                    let (start, carried): (usize, Vec<Value>) = open.pop().expect("stretches are balanced");
                     self.carry(&carried, 1);
                     let steps = &mut self.kernel.steps;
-                    let cost = |step: &Step| {
-                        if matches!(step, Step::Texture(_) | Step::Lookup { .. }) { CALL_COST } else { 1 }
-                    };
                     steps.push(match carried.first() {
                         Some(mask) => Step::Repeat {
                             mask: numbered(mask.index()),
                             start,
-                            cost: steps[start..].iter().map(cost).sum(),
-                            span,
+                            guard: guards.next().expect("each loop has a guard"),
                         },
                         None => Step::End,
                     });
@@ -116,7 +109,7 @@ impl<'a> Lowering<'a> {
                     continue;
                 }
             };
-            open.push((self.kernel.steps.len(), carried, span));
+            open.push((self.kernel.steps.len(), carried));
             let mask = self.operand(mask);
             self.kernel.steps.push(Step::Skip { mask, end: 0 });
         }

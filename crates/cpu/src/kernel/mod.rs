@@ -15,8 +15,8 @@ use std::ops::Range;
 use fearless_simd::Level;
 use shadelab_device::Sampler;
 use shadelab_ir::TextureAccess;
-use shadelab_ir::scalar::{Primitive, Program, Uniform, Value};
-use shadelab_source::{Code, Diagnostic, Span};
+use shadelab_ir::scalar::{LoopGuard, Primitive, Program, Uniform, Value};
+use shadelab_source::Diagnostic;
 
 use self::trace::{Audience, TraceStep};
 use crate::simd::*;
@@ -28,9 +28,6 @@ pub const MAX_WIDTH: usize = 8;
 /// A frame ends with room for the plans of this many texture reads. The first is for reads that share nothing.
 const PLANS: usize = 4;
 const PLAN_LENGTH: usize = size_of::<Plan>() / size_of::<Lanes>();
-
-/// How many primitives' time the loops of one batch may take before they count as endless.
-const FUEL: i64 = 1 << 27;
 
 /// The mask of each number of quads.
 static FIRST_QUADS: [Lanes; QUADS + 1] = {
@@ -102,8 +99,7 @@ enum Step {
     Repeat {
         mask: Operand,
         start: usize,
-        cost: i32,
-        span: Span,
+        guard: LoopGuard,
     },
 }
 
@@ -222,11 +218,7 @@ impl<'a> Job<'a> {
         self.offer(frame, count);
         let endless = self.execute(frame, count);
         match endless.map(|step| &self.kernel.steps[step]) {
-            Some(Step::Repeat { span, .. }) => {
-                Err(Diagnostic::error(Code::EndlessLoop, *span, "this loop does not end")
-                    .hint("a GPU would hang here; check that its condition turns false for every pixel and vertex")
-                    .into())
-            }
+            Some(Step::Repeat { guard, .. }) => Err(guard.error().into()),
             _ => Ok(()),
         }
     }
@@ -243,7 +235,7 @@ impl<'a> Job<'a> {
         self.textures[step.texture].read(self.level, (step, sampler), (frame, plan), count);
     }
 
-    /// Gives the step at which the fuel ran out, if it did.
+    /// Gives the step of the loop that was endless, if one was.
     fn execute(&self, frame: &mut [Lanes], count: usize) -> Option<usize> {
         #[cfg(target_arch = "x86_64")]
         if let Some(code) = &self.kernel.code {

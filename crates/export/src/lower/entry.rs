@@ -38,6 +38,7 @@ impl Lowerer<'_> {
         let (stage, source) = (self.survey.stage, self.source);
         let (function, mut received) = (&source.functions[stage.entry], FxHashMap::default());
         let inputs: Vec<_> = stage.interface.inputs.iter().map(|input| self.input(input, &mut received)).collect();
+        self.start_guarding();
         // Which statics need a first value is known only once the function is written.
         let (work, outputs) = self.nested(|this| -> Lower<_> {
             let (mut inputs, mut arguments) = (inputs.into_iter(), Vec::new());

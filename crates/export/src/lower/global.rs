@@ -38,7 +38,7 @@ impl Lowerer<'_> {
         self.add_global(name, ty, AddressSpace::Private)
     }
 
-    /// The uniform buffer, at binding 0, or a texture or sampler.
+    /// The uniform buffer, at binding 0, the alarm, or a texture or sampler.
     pub(super) fn resource(
         &mut self,
         binding: u32,
@@ -50,6 +50,9 @@ impl Lowerer<'_> {
             let space = match binding {
                 0 if self.bindings.layout.stores_uniforms() => AddressSpace::Storage { access: StorageAccess::LOAD },
                 0 => AddressSpace::Uniform,
+                _ if self.bindings.layout.alarm.is_some_and(|(alarm, _)| alarm == binding) => {
+                    AddressSpace::Storage { access: StorageAccess::LOAD | StorageAccess::STORE }
+                }
                 _ => AddressSpace::Handle,
             };
             let variable = self.add_global(name, ty, space);

@@ -12,6 +12,7 @@ mod constant;
 mod entry;
 mod expression;
 mod global;
+mod guard;
 mod hashing;
 mod intrinsic;
 mod matrix;
@@ -73,6 +74,8 @@ struct Lowerer<'a> {
     /// What the words of objects stand for, from 1.
     objects: Vec<Uniform>,
     discarded: Option<Handle<GlobalVariable>>,
+    /// What the invocation's loops have cost so far, if they are guarded.
+    spent: Option<Handle<GlobalVariable>>,
     /// Where constant operations are spelt out to be evaluated.
     scratch: Module,
 }
@@ -108,6 +111,7 @@ fn attempt(survey: &Survey, bindings: &Bindings, options: &Options, boxes_arrays
         resources: FxHashMap::default(),
         objects: Vec::new(),
         discarded: None,
+        spent: None,
         scratch: Module::default(),
     };
     lowerer.declare_buffers();

@@ -155,6 +155,7 @@ impl Lowerer<'_> {
         let (discarded_before, before) = (std::mem::take(&mut self.body.discards), self.body.held.clone());
         self.body.loops += 1;
         let (body, written) = self.nested(|this| {
+            this.guard_pass(repeated.span);
             if repeated.test_first {
                 let stops = this.stops(repeated)?;
                 this.when(&stops, |this| this.body.push(Out::Break));

@@ -178,7 +178,9 @@ impl<'a> Flattener<'a> {
     fn unsupported(&self, what: &str, span: Span) -> Flatten<()> {
         match self.reached {
             Some(_) => Ok(()),
-            None => Err(Diagnostic::error(Code::Unsupported, span, format!("{what} cannot be drawn")).into()),
+            None => {
+                Err(Diagnostic::error(Code::Unsupported, span, format!("{what} cannot be drawn or exported")).into())
+            }
         }
     }
 

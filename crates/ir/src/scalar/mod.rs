@@ -5,11 +5,13 @@
 //! left, upper right, lower left, lower right. No result depends on what runs in other quads.
 
 mod builder;
+mod guard;
 mod math;
 mod optimize;
 mod primitive;
 
 pub(crate) use builder::Builder;
+pub use guard::LoopGuard;
 pub use math::{COS, MAX_MULTIPLIED_POWER, PI_REST, SIN};
 pub use primitive::Primitive;
 use shadelab_source::Span;

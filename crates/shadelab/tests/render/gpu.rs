@@ -1,6 +1,6 @@
 //! What wgpu lacks, and the GPU device makes up for. Like every scene here, these are drawn on both devices.
 
-use shadelab::{Diagnostics, Options};
+use shadelab::{Code, Diagnostics, Options};
 
 use crate::fixture::*;
 
@@ -149,6 +149,43 @@ fn a_frame_that_is_started_ahead_is_the_one_that_is_read() {
             );
         }
     }
+}
+
+#[test]
+fn the_loop_that_does_not_end_is_named_in_any_frame_and_stage() {
+    // Each has a loop that ends, inside or round the one that does not from the second frame on.
+    let (endless, ending) = ("while (x > 0 && _Time.y > 0)", "for (int n = 0; n < 3 + _Time.y; n++)");
+    for (outer, inner, line) in [(endless, ending, 3), (ending, endless, 4)] {
+        for (in_vertex, in_fragment) in [("run(v.w)", "1"), ("1", "run(at.x)")] {
+            let shader = format!(
+                "SubShader {{ Pass {{ CGPROGRAM
+                float run(float x) {{
+                    {outer}
+                        {inner} x = sin(x) + 2;
+                    return x;
+                }}\n#pragma vertex vert\n#pragma fragment frag
+                float4 vert(float4 v : POSITION) : SV_POSITION {{ return UnityObjectToClipPos(v) * {in_vertex}; }}
+                float4 frag(float4 at : SV_POSITION) : SV_Target {{ return {in_fragment}; }}
+                ENDCG }} }}"
+            );
+            for options in [Options::default(), on_gpu()] {
+                let (session, found) =
+                    (Setup::new().quad_with(&shader, "").session(options), &mut Diagnostics::default());
+                let scene = session.open("scene.toml".as_ref(), &Default::default(), found).unwrap();
+                let mut renderer = session.renderer(&scene, found).unwrap();
+                assert!(renderer.draw(0.0, found).is_some() && renderer.draw(1.0, found).is_none(), "{shader}");
+                let error = found.iter().find(|own| own.code == Code::EndlessLoop).unwrap();
+                assert_eq!(session.sources().locate(error.span).unwrap().line, line, "{shader}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_long_loop_that_ends_runs_to_its_end() {
+    let body =
+        "uint sum = 0; for (uint n = 0; n < 30000 + _Time.y; n++) sum += n & 1; return float4(sum == 15000, 0, 0, 1);";
+    assert_eq!(Setup::new().quad_with(&format!("SubShader {{ {} }}", pass_with("", "", body)), "").color(), RED);
 }
 
 #[test]

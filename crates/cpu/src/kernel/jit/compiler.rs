@@ -7,7 +7,7 @@ use shadelab_ir::scalar::Primitive;
 
 use super::encode::{Assembler, Instructions, Opcode, Place};
 use super::{PARTS, interpret_step};
-use crate::kernel::{FUEL, Kernel, Operand, Step};
+use crate::kernel::{Kernel, Operand, Step};
 use crate::simd::Lanes;
 
 /// How many steps ahead to look for the value that is needed last.
@@ -93,7 +93,7 @@ impl Compiler<'_> {
         let (base, words) = (self.base, (BIAS * size_of::<u32>()) as i32);
         // The seventh push aligns the stack.
         dynasm!(self.asm; .arch x64; push rbx; push rbp; push r12; push r13; push r14; push r15; push rax);
-        dynasm!(self.asm; .arch x64; lea rbx, [rdi + base]; mov r12, rsi; mov r13, QWORD FUEL; mov r14, rcx; mov r15, rdx);
+        dynasm!(self.asm; .arch x64; lea rbx, [rdi + base]; mov r12, rsi; xor r13d, r13d; mov r14, rcx; mov r15, rdx);
         match self.instructions {
             Instructions::Avx2 => dynasm!(self.asm; .arch x64; mov rbp, rdi),
             Instructions::Avx512 => dynasm!(self.asm; .arch x64; lea rbp, [rdx + words]),
@@ -129,9 +129,10 @@ impl Compiler<'_> {
                     self.end_round();
                     dynasm!(self.asm; .arch x64; =>after[at]);
                 }
-                Step::Repeat { mask, start, cost, .. } => {
+                Step::Repeat { mask, start, guard } => {
                     self.test(mask);
-                    dynasm!(self.asm; .arch x64; jz =>after[at]; sub r13, cost; jns =>after[start]);
+                    dynasm!(self.asm; .arch x64; jz =>after[at]; add r13d, guard.cost);
+                    dynasm!(self.asm; .arch x64; cmp r13d, guard.allowance; jle =>after[start]);
                     dynasm!(self.asm; .arch x64; mov eax, at as i32; jmp =>exit; =>after[at]);
                 }
             }

@@ -7,7 +7,7 @@
 //! A batch may be wider than that, which spreads the cost of calls. The code between two calls then runs in rounds.
 //!
 //! `rbx` points into the frame, `rbp` at the values that do not vary and `r15` at the job's words. `r12` holds the context
-//! of calls, `r13` the fuel and `r14` the number of rounds.
+//! of calls, `r13` what loops have spent and `r14` the number of rounds.
 
 #![allow(unsafe_code, reason = "calling generated code")]
 
@@ -64,7 +64,7 @@ impl Code {
         buffer.make_exec().ok().map(|buffer| Self { buffer, instructions })
     }
 
-    /// Gives the step at which the fuel ran out, if it did.
+    /// Gives the step of the loop that was endless, if one was.
     pub fn run(&self, job: &Job, frame: &mut [Lanes], count: usize) -> Option<usize> {
         assert!(
             frame.len() >= job.kernel.frame_length
