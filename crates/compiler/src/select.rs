@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use shadelab_shaderlab::{Language, Pass, PassKind, Settings, Shader, SubShader, Text};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, identity};
 
@@ -48,9 +49,10 @@ impl Compiler {
         max_lod: Option<i32>,
         diagnostics: &mut Diagnostics,
     ) -> Option<Selection> {
-        let mut chain = vec![shader.clone()];
-        loop {
-            let shader = chain[chain.len() - 1].clone();
+        let mut tried = 0;
+        for next in self.with_fallbacks(shader) {
+            let Ok(shader) = next.map_err(|errors| diagnostics.extend(errors)) else { break };
+            tried += 1;
             for (index, subshader) in shader.subshaders.iter().enumerate() {
                 let is_within_lod = subshader.settings.lod.zip(max_lod).is_none_or(|(lod, max)| lod <= max);
                 if !is_within_lod
@@ -65,14 +67,9 @@ impl Compiler {
                     Err(Refusal::Failed) => return None,
                 }
             }
-            match self.next_fallback(&chain, diagnostics) {
-                Some(fallback) => chain.push(fallback),
-                None => {
-                    diagnostics.push(no_subshader(&chain, max_lod));
-                    return None;
-                }
-            }
         }
+        diagnostics.push(no_subshader(shader, tried > 1, max_lod));
+        None
     }
 
     /// The passes that a `UsePass` stands for: none if they are for another platform, and `None` after an error.
@@ -84,24 +81,36 @@ impl Compiler {
         }
     }
 
-    /// The Fallback of the last of `chain`, in which each shader is the Fallback of the one before.
-    fn next_fallback(&self, chain: &[Arc<Shader>], diagnostics: &mut Diagnostics) -> Option<Arc<Shader>> {
-        let name = chain.last()?.named_fallback()?;
-        let fallback = self.load_named(name, diagnostics)?;
-        if chain.iter().any(|earlier| Arc::ptr_eq(earlier, &fallback)) {
-            let error =
-                Diagnostic::error(Code::ShaderCycle, name.span, format!("`{}` falls back on itself", name.value));
-            diagnostics.push(error.hint("end the chain with `Fallback Off`"));
-            return None;
-        }
-        Some(fallback)
+    /// A shader, and then its [`Self::fallbacks`].
+    pub fn with_fallbacks(&self, shader: &Arc<Shader>) -> impl Iterator<Item = Result<Arc<Shader>, Diagnostics>> {
+        std::iter::once(Ok(shader.clone())).chain(self.fallbacks(shader))
+    }
+
+    /// Each is loaded when it is asked for. One that is missing, broken or met again ends the chain with its errors.
+    pub fn fallbacks(&self, shader: &Shader) -> impl Iterator<Item = Result<Arc<Shader>, Diagnostics>> {
+        let (mut next, mut seen) = (shader.named_fallback().cloned(), FxHashSet::from_iter([shader.span]));
+        std::iter::from_fn(move || {
+            let (name, mut errors) = (next.take()?, Diagnostics::default());
+            match self.load_named(&name, &mut errors) {
+                Some(fallback) if seen.insert(fallback.span) => {
+                    next = fallback.named_fallback().cloned();
+                    return Some(Ok(fallback));
+                }
+                Some(_) => errors.push(
+                    Diagnostic::error(Code::ShaderCycle, name.span, format!("`{}` falls back on itself", name.value))
+                        .hint("end the chain with `Fallback Off`"),
+                ),
+                None => {}
+            }
+            Some(Err(errors))
+        })
     }
 }
 
-fn no_subshader(chain: &[Arc<Shader>], max_lod: Option<i32>) -> Diagnostic {
-    let message = format!("no SubShader of `{}` runs in the built-in pipeline on Direct3D 11", chain[0].name);
-    let mut error = Diagnostic::error(Code::NoSubShader, chain[0].span, message);
-    for subshader in &chain[0].subshaders {
+fn no_subshader(shader: &Shader, has_fallen_back: bool, max_lod: Option<i32>) -> Diagnostic {
+    let message = format!("no SubShader of `{}` runs in the built-in pipeline on Direct3D 11", shader.name);
+    let mut error = Diagnostic::error(Code::NoSubShader, shader.span, message);
+    for subshader in &shader.subshaders {
         let why = match (subshader.settings.tags.render_pipeline(), subshader.settings.lod.zip(max_lod)) {
             ("", Some((lod, max))) if lod > max => format!("its LOD is above the maximum, {max}"),
             ("", _) => "it has a pass in GLSL or for other renderers, or needs a package".to_owned(),
@@ -109,7 +118,7 @@ fn no_subshader(chain: &[Arc<Shader>], max_lod: Option<i32>) -> Diagnostic {
         };
         error = error.note(subshader.span, why);
     }
-    match chain[0].fallback.as_ref().filter(|_| chain.len() > 1) {
+    match shader.fallback.as_ref().filter(|_| has_fallen_back) {
         Some(fallback) => error.note(fallback.span, "and no SubShader of this Fallback does"),
         None => error,
     }
@@ -211,9 +220,10 @@ impl<'a> Resolver<'a> {
     /// The passes of a name in the first SubShader that has any that run. SubShaders for the asker's `pipeline` come
     /// first, and those of Fallbacks last.
     fn search(&mut self, shader: &Arc<Shader>, wanted: &str, pipeline: &str) -> Passes {
-        let (mut chain, mut outcome) = (vec![shader.clone()], Ok(Vec::new()));
-        loop {
-            let subshaders = chain[chain.len() - 1].subshaders.iter();
+        let mut outcome = Ok(Vec::new());
+        // What is wrong with that shader's Fallback is no fault of the asker's.
+        for shader in self.compiler.with_fallbacks(shader).flatten() {
+            let subshaders = shader.subshaders.iter();
             let (own, foreign): (Vec<_>, _) =
                 subshaders.partition(|subshader| ["", pipeline].contains(&subshader.settings.tags.render_pipeline()));
             for subshader in own.into_iter().chain(foreign) {
@@ -223,12 +233,8 @@ impl<'a> Resolver<'a> {
                     found => return found,
                 }
             }
-            // What is wrong with that shader's Fallback is no fault of the asker's.
-            match self.compiler.next_fallback(&chain, &mut Diagnostics::default()) {
-                Some(fallback) => chain.push(fallback),
-                None => return outcome,
-            }
         }
+        outcome
     }
 
     fn no_pass(&self, shader: &Shader, name: &Text) -> Diagnostic {

@@ -197,10 +197,14 @@ impl<'a> Shaders<'a> {
     }
 
     fn search(&mut self, shader: &Shader, mode: Symbol, diagnostics: &mut Diagnostics) -> Option<Arc<Shader>> {
-        let mut chain = vec![shader.owner.clone()];
         let mut skipped = shader.owner.subshaders.iter().position(|own| own.span == shader.span)? + 1;
-        loop {
-            let owner = chain[chain.len() - 1].clone();
+        for owner in self.compiler.with_fallbacks(&shader.owner) {
+            // To Unity, a Fallback that is missing or broken is only worth a warning, and a circle not even that.
+            let warn = |errors: Diagnostics| {
+                let errors = errors.into_iter().filter(|error| error.code != Code::ShaderCycle);
+                diagnostics.extend(errors.map(|error| Diagnostic { severity: Severity::Warning, ..error }));
+            };
+            let owner = owner.map_err(warn).ok()?;
             for subshader in &owner.subshaders[std::mem::take(&mut skipped)..] {
                 if subshader.passes.iter().any(|pass| self.may_give(pass, mode))
                     && let Some(found) = self.subshader(&owner, subshader, shader.max_lod, diagnostics)
@@ -209,13 +213,8 @@ impl<'a> Shaders<'a> {
                     return Some(found);
                 }
             }
-            // To Unity, a Fallback that is missing or broken is only worth a warning.
-            let mut found = Diagnostics::default();
-            let name = owner.named_fallback()?;
-            let fallback = self.compiler.load_named(name, &mut found);
-            diagnostics.extend(found.into_iter().map(|error| Diagnostic { severity: Severity::Warning, ..error }));
-            chain.push(fallback.filter(|next| chain.iter().all(|earlier| earlier.span != next.span))?);
         }
+        None
     }
 
     /// Spares generating the passes of a surface shader, which is slow, only to find that none is the one sought.

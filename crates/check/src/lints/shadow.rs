@@ -12,7 +12,6 @@ use crate::shader::ProgramPass;
 /// Where the trial vertex is, and what every other input and uniform holds.
 const VERTEX: [f32; 4] = [0.31, -0.47, 0.23, 1.0];
 const ANYTHING: f32 = 0.37;
-const MAX_FALLBACKS: usize = 16;
 
 pub fn left_behind(compiler: &Compiler, shader: &Shader, passes: &[&ProgramPass]) -> Option<Diagnostic> {
     let subshader = shader.subshaders.first()?;
@@ -69,12 +68,8 @@ fn built_in_use(compiler: &Compiler, pass: &Pass) -> Option<Span> {
 }
 
 fn built_in_fallback(compiler: &Compiler, shader: &Shader) -> Option<Span> {
-    let load = |name| compiler.load_named(name, &mut Diagnostics::default());
     let name = shader.fallback.as_ref()?;
-    let chain = std::iter::successors(load(name), |shader| {
-        compiler.load_named(shader.fallback.as_ref()?, &mut Diagnostics::default())
-    });
-    let mut built_in = chain.take(MAX_FALLBACKS).take_while(|shader| compiler.is_library(shader.span));
+    let mut built_in = compiler.fallbacks(shader).flatten().take_while(|shader| compiler.is_library(shader.span));
     built_in.any(|shader| shader.passes().any(casts)).then_some(name.span)
 }
 
