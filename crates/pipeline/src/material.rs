@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shadelab_scene::{Assignment, ColorSpace, TextureSource, Value};
 use shadelab_shaderlab::{Property, PropertyKind};
-use shadelab_source::{Code, Diagnostic, Diagnostics, Spanned, Symbol};
+use shadelab_source::{Code, Diagnostic, Diagnostics, Spanned, Symbol, sym};
 
 use crate::color::to_working_space;
 use crate::shader::{Pass, Shader};
@@ -47,6 +47,8 @@ impl Material {
     ) -> Self {
         let syntax = shader.syntax.clone();
         let strays = own.properties.iter().filter(|set| syntax.properties.iter().all(|known| known.name != set.name));
+        // A sprite renderer gives its texture to whatever material it has.
+        let is_written = |set: &&Assignment| !own.is_saved || set.name != sym!("_MainTex");
         let mut material = Self {
             queue: own.queue.filter(|&queue| queue >= 0).unwrap_or(shader.queue),
             shader,
@@ -54,7 +56,7 @@ impl Material {
             values: plain_values(strays.clone(), textures),
             unset: Values::default(),
             tags: own.tags.clone(),
-            strays: strays.filter(|_| !own.is_saved).map(|set| Spanned { value: set.name, span: set.span }).collect(),
+            strays: strays.filter(is_written).map(|set| Spanned { value: set.name, span: set.span }).collect(),
             disabled_modes: own.disabled_passes.iter().map(|mode| Symbol::new(&mode.to_lowercase())).collect(),
         };
         for property in &syntax.properties {

@@ -20,7 +20,7 @@ pub struct Material {
     pub tags: Vec<(Symbol, Symbol)>,
     /// `Shader.maximumLOD`, which overrides the scene's.
     pub max_lod: Option<i32>,
-    /// Whether Unity saved it. Then `keywords` is complete, and a name that the shader lacks is no slip.
+    /// Whether Unity saved it. Then `keywords` is complete.
     pub is_saved: bool,
 }
 

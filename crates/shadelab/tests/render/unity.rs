@@ -68,9 +68,11 @@ fn how_files_are_named_and_saved_does_not_change_the_picture() {
 }
 
 #[test]
-fn a_value_of_the_wrong_type_is_refused_over_a_saved_material_too() {
+fn a_wrong_type_or_name_is_noticed_over_a_saved_material_too() {
     let unlit = "%YAML 1.1\n--- !u!21 &2100000\nMaterial:
   m_Shader: {fileID: 10755, guid: 0000000000000000f000000000000000, type: 0}\n";
     let error = Setup::new().file("a.mat", unlit).object("material = 'a.mat'\nproperties._Color = 1").error();
     assert!(error.contains("`_Color` takes a colour"), "{error}");
+    let warnings = Setup::new().file("a.mat", unlit).object("material = 'a.mat'\nproperties._Colour = 1").warnings();
+    assert!(warnings.contains("no property or variable `_Colour`") && warnings.contains("`_Color`"), "{warnings}");
 }
