@@ -72,11 +72,8 @@ impl<'a> Pipeline<'a> {
         }
         let meshes = replaced.renderables.iter().map(|own| &own.mesh).chain(replaced.sky.iter().flat_map(Sky::meshes));
         FxHashSet::from_iter(meshes).into_iter().for_each(|&mesh| context.device.release_mesh(mesh));
-        replaced
-            .reflections
-            .targets()
-            .chain(self.render_textures.targets())
-            .for_each(|own| context.release_target(own));
+        replaced.reflections.targets().for_each(|own| context.release_target(own));
+        self.render_textures.release(context);
         (self.render_textures, self.filters) =
             (RenderTextures::load(scene, context), Filters::load(&scene.camera, context));
 

@@ -27,6 +27,7 @@ const CORNERS: [[f32; 2]; 6] = [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0], 
 /// In the order that they are drawn.
 pub struct RenderTextures {
     all: Vec<Drawn>,
+    quad: Option<MeshId>,
     path: RenderPath,
 }
 
@@ -52,11 +53,13 @@ impl RenderTextures {
             let quad = *quad.get_or_insert_with(|| context.device.create_mesh(Arc::new(numbered_quad())));
             Drawn::load(own, quad, context)
         };
-        Self { all: scene.render_textures.iter().filter_map(load).collect(), path: scene.path.value }
+        let all = scene.render_textures.iter().filter_map(load).collect();
+        Self { all, quad, path: scene.path.value }
     }
 
-    pub fn targets(&self) -> impl Iterator<Item = RenderTarget> {
-        self.all.iter().map(|drawn| drawn.target)
+    pub fn release(&mut self, context: &mut Context) {
+        self.all.drain(..).for_each(|drawn| context.release_target(drawn.target));
+        self.quad.take().into_iter().for_each(|quad| context.device.release_mesh(quad));
     }
 
     pub fn is_empty(&self) -> bool {
