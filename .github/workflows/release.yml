@@ -12,6 +12,9 @@ defaults:
     shell: bash
 
 jobs:
+  test:
+    uses: ./.github/workflows/ci.yml
+
   build:
     strategy:
       matrix:
@@ -47,7 +50,7 @@ jobs:
             wheels
 
   github:
-    needs: build
+    needs: [test, build]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -60,18 +63,24 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
 
-  registries:
-    needs: build
+  # A version can be published only once, so each registry has a job that can be run again alone.
+  crates:
+    needs: [test, build]
     runs-on: ubuntu-latest
     environment: release
-    permissions:
-      contents: read
-      id-token: write
     steps:
       - uses: actions/checkout@v4
       - run: cargo publish --workspace --locked
         env:
           CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}
+
+  pypi:
+    needs: [test, build]
+    runs-on: ubuntu-latest
+    environment: release
+    permissions:
+      id-token: write
+    steps:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
