@@ -60,7 +60,9 @@ export function showFrame({ draws, view }) {
     chooseBuffer,
   );
   buffers.classList.add("wraps");
+  const hadFocus = tools.contains(document.activeElement);
   fill(tools, buffers);
+  if (hadFocus) buffers.querySelectorAll("button")[view.buffers.indexOf(view.shown)]?.focus();
   showFacts(draw, view);
 }
 
