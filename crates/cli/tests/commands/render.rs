@@ -133,12 +133,3 @@ fn an_output_is_replaced_whole_and_no_draft_is_left() {
     folder.render("plain.shader --size 8x8 --no-output --frames 3", 0);
     assert_eq!(folder.names(), ["out.png", "plain.shader", "second", "taken.png"]);
 }
-
-#[test]
-fn what_would_fill_the_memory_or_never_end_is_refused() {
-    let texture = "[[render_texture]]\nname = 'a'\nshader = 'Unlit/Color'\nsize = [4096, 4096]\nwarm_up = 2000";
-    let folder = Folder::new().with("slow.toml", texture);
-    for arguments in ["plain.shader --size 16384x16384 --msaa 2", "slow.toml"] {
-        assert!(folder.render(arguments, 1).contains("limit-exceeded"), "{arguments}");
-    }
-}

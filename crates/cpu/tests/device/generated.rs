@@ -74,9 +74,9 @@ proptest! {
         assert_same_bits(&setup.draw(), &unoptimized(&setup), &setup.source);
     }
 
-    /// The executors' batches differ in size, so they skip different stretches.
+    /// The executors' batches differ in size, so they skip different stretches. Drawing holds them against each other.
     #[test]
     fn derivatives_do_not_depend_on_what_is_skipped(program in program(DERIVATIVES), uniforms in uniforms()) {
-        prop_assert_eq!(setup(&program, uniforms).draw().len(), (SIZE[0] * SIZE[1]) as usize);
+        setup(&program, uniforms).draw();
     }
 }

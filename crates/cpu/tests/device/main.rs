@@ -25,6 +25,15 @@ const VERTEX: &str = "
     struct V { float4 pos : SV_POSITION; float4 data : TEXCOORD0; };
     V vert(float4 position : POSITION, float4 data : TEXCOORD0) { V o = { position, data }; return o; }";
 
+/// A clip-space position, and `TEXCOORD0`.
+type Vertex = [[f32; 4]; 2];
+
+fn mesh(vertices: &[Vertex]) -> Arc<Mesh> {
+    let column = |index: usize| vertices.iter().map(|vertex| vertex[index]).collect();
+    let attributes = vec![(Attribute::Position, column(0)), (Attribute::TexCoord(0), column(1))];
+    Arc::new(Mesh { attributes, indices: (0..vertices.len() as u32).collect() })
+}
+
 /// One pass, with draws that share a fragment function `frag`.
 #[derive(Clone)]
 struct Setup {
@@ -32,8 +41,7 @@ struct Setup {
     size: [u32; 2],
     format: Format,
     clear: [f32; 4],
-    /// The state and the vertices of each draw: a clip-space position, and `TEXCOORD0`.
-    draws: Vec<(RenderState, Vec<[[f32; 4]; 2]>)>,
+    draws: Vec<(RenderState, Vec<Vertex>)>,
     /// The words of each uniform, whatever its name.
     uniform: Vec<f32>,
     texture: Option<Texture>,
@@ -41,7 +49,7 @@ struct Setup {
 }
 
 /// A triangle that covers the target, with `data.xy` running from 0 to 1 across it.
-fn cover(depth: f32) -> Vec<[[f32; 4]; 2]> {
+fn cover(depth: f32) -> Vec<Vertex> {
     [[0.0, 0.0], [2.0, 0.0], [0.0, 2.0]]
         .map(|[u, v]| [[u * 2.0 - 1.0, 1.0 - v * 2.0, depth, 1.0], [u, v, 0.0, 0.0]])
         .to_vec()
@@ -50,7 +58,7 @@ fn cover(depth: f32) -> Vec<[[f32; 4]; 2]> {
 impl Setup {
     fn new(size: [u32; 2], declarations: &str, body: &str) -> Self {
         Self {
-            source: format!("{VERTEX}\n{declarations}\nfloat4 frag(V i) : SV_Target {{ {body} }}"),
+            source: rig::shading(declarations, body),
             size,
             format: Format::Rgba32Float,
             clear: [0.0; 4],
@@ -75,9 +83,7 @@ impl Setup {
             .unwrap_or_else(|| panic!("{diagnostics:#?}"));
         let texture = self.texture.as_ref().map(|texture| device.create_texture(texture));
         let draws = self.draws.iter().map(|(state, vertices)| {
-            let column = |index: usize| vertices.iter().map(|vertex| vertex[index]).collect();
-            let attributes = vec![(Attribute::Position, column(0)), (Attribute::TexCoord(0), column(1))];
-            let mesh = device.create_mesh(Arc::new(Mesh { attributes, indices: (0..vertices.len() as u32).collect() }));
+            let mesh = device.create_mesh(mesh(vertices));
             Draw {
                 uniforms: bindings.uniforms.iter().flat_map(|_| &self.uniform).map(|number| number.to_bits()).collect(),
                 textures: bindings.textures.iter().map(|_| texture.unwrap()).collect(),

@@ -5,8 +5,6 @@ use proptest::test_runner::RngSeed;
 
 use crate::*;
 
-type Vertex = [[f32; 4]; 2];
-
 fn blending(source: BlendFactor, destination: BlendFactor, op: BlendOp) -> RenderState {
     let mut state = RenderState::default();
     state.targets[0].blend = Some([Blend { source, destination, op }; 2]);

@@ -8,8 +8,6 @@ use shadelab_source::MemoryFiles;
 
 use crate::*;
 
-pub type Vertex = [[f32; 4]; 2];
-
 pub struct Rig {
     pub device: CpuDevice,
     pub size: [u32; 2],
@@ -81,10 +79,7 @@ impl Rig {
             ..Stages::new(vertex.as_ref().unwrap(), fragment.as_ref().unwrap())
         };
         let (program, bindings) = self.device.create_program(stages, found).unwrap_or_else(|| panic!("{found:#?}"));
-        let column = |index: usize| vertices.iter().map(|vertex| vertex[index]).collect();
-        let attributes = vec![(Attribute::Position, column(0)), (Attribute::TexCoord(0), column(1))];
-        let mesh =
-            self.device.create_mesh(Arc::new(Mesh { attributes, indices: (0..vertices.len() as u32).collect() }));
+        let mesh = self.device.create_mesh(mesh(vertices));
         Draw {
             textures: bindings.textures.iter().map(|_| texture.unwrap().0).collect(),
             samplers: bindings.samplers.iter().map(|_| texture.unwrap().1).collect(),

@@ -18,8 +18,7 @@ fn textured(shader: &str, more: &str) -> Setup {
 
 #[track_caller]
 fn assert_near(setup: &Setup, expected: [u8; 3]) {
-    let color = setup.color();
-    assert!(color.iter().zip(expected).all(|(got, expected)| got.abs_diff(expected) <= 1), "{color:?}, {expected:?}");
+    assert_rgb(setup.color(), expected.map(|byte| f32::from(byte) / 255.0), 1.01);
 }
 
 #[test]

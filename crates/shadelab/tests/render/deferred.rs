@@ -20,7 +20,7 @@ fn forward_and_deferred_agree_on_standard_with_three_kinds_of_light() {
         .light("type = 'spot'\nposition = [-3, 3, -1]\nlook_at = [0, 0, 0]\nspot_angle = 50\nintensity = 2\nshadows = 'soft'");
     for hdr in [true, false] {
         let scene = scene.clone().camera(&format!("hdr = {hdr}"));
-        let agreement = decibels(&scene.pixels(), &scene.top("path = 'deferred'").pixels());
+        let agreement = decibels(&scene.pixels(), &scene.top("path = 'deferred'").pixels(), 0..3);
         println!("hdr = {hdr}: {agreement:.1} dB");
         assert!(agreement >= 35.0 && agreement.is_finite(), "{agreement} dB");
     }

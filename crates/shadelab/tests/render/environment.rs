@@ -11,9 +11,7 @@ const AXES: [[f32; 3]; 6] = [[1., 0., 0.], [-1., 0., 0.], [0., 1., 0.], [0., -1.
 
 #[track_caller]
 fn assert_close(found: Pixel, wanted: [f32; 3], tolerance: f32) {
-    let is_close =
-        found.iter().zip(wanted).all(|(&byte, wanted)| (f32::from(byte) / 255.0 - wanted).abs() <= tolerance);
-    assert!(is_close, "{:?} is not {wanted:?}", found.map(|byte| f32::from(byte) / 255.0));
+    assert_rgb(found, wanted, tolerance * 255.0);
 }
 
 fn with_faces(setup: Setup) -> Setup {

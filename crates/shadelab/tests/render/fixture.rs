@@ -41,15 +41,19 @@ pub fn on_gpu() -> Options {
 #[track_caller]
 pub fn on_both_devices(draw: impl Fn(Options) -> Vec<Pixel>) -> Vec<Pixel> {
     let (cpu, gpu) = (draw(Options::default()), draw(on_gpu()));
-    assert!(decibels(&cpu, &gpu) >= 40.0, "the GPU differs, first in {:?}", cpu.iter().zip(&gpu).find(|(a, b)| a != b));
+    assert!(
+        decibels(&cpu, &gpu, 0..3).min(decibels(&cpu, &gpu, 3..4)) >= 40.0,
+        "the GPU differs, first in {:?}",
+        cpu.iter().zip(&gpu).find(|(a, b)| a != b)
+    );
     cpu
 }
 
-/// The peak signal-to-noise ratio of two pictures.
-pub fn decibels(a: &[Pixel], b: &[Pixel]) -> f64 {
-    let steps = a.iter().zip(b).flat_map(|(a, b)| [0, 1, 2].map(|channel| a[channel].abs_diff(b[channel])));
+/// The peak signal-to-noise ratio of some channels of two pictures.
+pub fn decibels(a: &[Pixel], b: &[Pixel], channels: std::ops::Range<usize>) -> f64 {
+    let steps = a.iter().zip(b).flat_map(|(a, b)| channels.clone().map(|channel| a[channel].abs_diff(b[channel])));
     let squares = steps.map(|step| f64::from(step).powi(2));
-    10.0 * (255.0 * 255.0 * (3 * a.len()) as f64 / squares.sum::<f64>()).log10()
+    10.0 * (255.0 * 255.0 * (channels.len() * a.len()) as f64 / squares.sum::<f64>()).log10()
 }
 
 /// A pass that draws `_Color`.
