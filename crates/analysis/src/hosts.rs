@@ -6,14 +6,13 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use shadelab_compiler::{LIBRARY_FOLDER, is_shader};
 use shadelab_hlsl::lex;
-use shadelab_source::{FileSystem, Span, extension};
+use shadelab_source::{FileSystem, Span, extension, is_shader_source};
 
 use crate::snapshot::Snapshot;
 use crate::workspace::State;
 
 /// Added to an include's name, this names the shader that stands in for a host where there is none.
 const STAND_IN: &str = "shadelab-host";
-const SOURCE_ENDINGS: [&str; 6] = ["shader", "cginc", "hlsl", "cg", "hlslinc", "inc"];
 /// How many shaders that name an include are compiled to see whether they do read it.
 const MAX_TRIES: usize = 16;
 
@@ -108,7 +107,8 @@ impl State {
         let roots = if path.starts_with(LIBRARY_FOLDER) { Vec::new() } else { compiler.asset_roots(path) };
         for root in roots {
             let look_through = |root: &PathBuf| {
-                let sources = compiler.files_in(root).iter().filter(|path| SOURCE_ENDINGS.contains(&&*extension(path)));
+                let sources =
+                    compiler.files_in(root).iter().filter(|path| is_shader_source(path) || extension(path) == "inc");
                 let read =
                     |path: &PathBuf| Some((path.clone(), included_names(&buffers.read_text(path).ok()?).collect()));
                 sources.filter_map(read).collect()

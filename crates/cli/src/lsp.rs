@@ -5,10 +5,10 @@ use std::path::Path;
 use shadelab::editor::Settings;
 use shadelab::identity;
 
-use crate::Failure;
 use crate::arguments::Sources;
 use crate::check::{CheckSettings, options, policy};
 use crate::config::Config;
+use crate::{Failure, console};
 
 pub fn run(sources: Sources) -> Result<(), Failure> {
     let settings = move |path: &Path| {
@@ -23,7 +23,7 @@ pub fn run(sources: Sources) -> Result<(), Failure> {
         settings(path).map_err(|failure| if let Failure::Usage(why) = failure { why } else { String::new() })
     };
     shadelab_lsp::serve_standard_streams(explained).map_err(|error| {
-        eprintln!("error: {error}");
+        console::complain(&format!("error: {}\n", console::defused(&error.to_string())));
         Failure::Input
     })
 }

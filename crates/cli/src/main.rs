@@ -80,7 +80,7 @@ fn run(Arguments { command, sources }: Arguments) -> Result<(), Failure> {
 fn start(files: Arc<dyn FileSystem>, options: Options) -> Result<Session, Failure> {
     let session = Session::new(files, options).map_err(|error| Failure::Usage(error.to_string()))?;
     if let Some(gpu) = session.gpu() {
-        console::print(std::io::stderr(), &format!("drawing on {gpu}\n"))?;
+        console::complain(&format!("drawing on {gpu}\n"));
     }
     Ok(session)
 }

@@ -49,7 +49,6 @@ half2 shadelab_StoredSlope(half2 stored, half strength)
 {
     return (2 * stored - 1) * (SHADER_TARGET < 30 ? 1 : strength);
 }
-half3 shadelab_OnHemisphere(half2 slope) { return half3(slope, sqrt(1 - saturate(dot(slope, slope)))); }
 
 half3 UnpackScaleNormalDXT5nm(half4 texel, half strength)
 {

@@ -1,11 +1,8 @@
 // Normal maps, parallax, and the frame that they are in.
 
 // A normal map stores x and y; z follows from the length being 1.
-half3 shadelab_NormalFromXY(half2 stored, float strength)
-{
-    half2 slope = (2 * stored - 1) * strength;
-    return half3(slope, sqrt(1 - saturate(dot(slope, slope))));
-}
+half3 shadelab_OnHemisphere(half2 slope) { return half3(slope, sqrt(1 - saturate(dot(slope, slope)))); }
+half3 shadelab_NormalFromXY(half2 stored, float strength) { return shadelab_OnHemisphere((2 * stored - 1) * strength); }
 
 // x is in alpha (DXT5nm) or in red (BC5), and the other of the two is 1, so their product serves both.
 fixed3 UnpackNormalDXT5nm(fixed4 texel) { return shadelab_NormalFromXY(texel.ag, 1); }
