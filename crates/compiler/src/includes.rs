@@ -7,9 +7,7 @@ use std::sync::{Arc, LazyLock};
 use elsa::sync::FrozenMap;
 use include_dir::{Dir, include_dir};
 use shadelab_hlsl::{IncludeRequest, Includer, Unit};
-use shadelab_source::{
-    Code, Diagnostic, Span, Symbol, folders_above, is_in_sight, is_shader_source, normalize, real_path,
-};
+use shadelab_source::{Code, Diagnostic, Span, Symbol, folders_above, is_in_sight, is_shader_source, normalize};
 
 use crate::Compiler;
 use crate::project::ByPath;
@@ -110,14 +108,11 @@ impl Compiler {
     fn may_include(&self, file: &Path, shader: Option<&PathBuf>) -> bool {
         let options = &self.options;
         let packages = options.packages.iter().map(|(_, folder)| folder);
-        let given = options.include_dirs.iter().chain(packages).chain(&options.unity_includes).chain(&options.project);
-        let given = given.filter(|folder| !options.untrusted.contains(folder)).chain(&options.trees).cloned();
-        let around = shader.map(|shader| real_path(shader)).into_iter().flat_map(|shader| {
-            let above = |name| self.folder_with(name, &shader);
-            let roots = [above("Assets"), above(".git").or_else(|| above("package.json"))];
-            roots.into_iter().flatten().chain(shader.parent().map(Path::to_owned))
-        });
-        given.chain(around).any(|folder| is_in_sight(file, &folder))
+        let given = options.include_dirs.iter().chain(packages).chain(&options.unity_includes);
+        let given = given.filter(|folder| !options.untrusted.contains(folder)).cloned();
+        given
+            .chain(shader.into_iter().flat_map(|shader| self.home_folders(shader)))
+            .any(|folder| is_in_sight(file, &folder))
     }
 
     /// Beside each open file from the innermost out, in the project and its packages, in the `-I` folders and in the

@@ -96,15 +96,14 @@ impl Compiler {
 
     /// Reads a text file into the source map. `asked_at` is where an error belongs.
     pub fn read(&self, path: &Path, asked_at: Span) -> Result<Arc<SourceFile>, Diagnostic> {
-        let text = self.files.read_text(path).map_err(|error| {
-            Diagnostic::error(read_error_code(&error), asked_at, format!("cannot read `{}`: {error}", path.display()))
-        })?;
         let is_library = self
             .options
             .unity_includes
             .as_ref()
             .is_some_and(|folder| path.starts_with(shadelab_source::normalize(folder)));
-        Ok(self.sources.add(path, text, is_library))
+        self.files.read_text(path).and_then(|text| self.sources.add_input(path, text, is_library)).map_err(|error| {
+            Diagnostic::error(read_error_code(&error), asked_at, format!("cannot read `{}`: {error}", path.display()))
+        })
     }
 
     /// Parses a `.shader` file. There is a shader only if its ShaderLab has no error.
@@ -135,6 +134,7 @@ impl Compiler {
     /// The tokens of some of a file, with old names brought up to date.
     fn unit(file: &SourceFile, span: Span) -> Arc<Unit> {
         let tokens = shadelab_hlsl::lex(&file.text[file.range(span)], span);
-        Arc::new(Unit::new(if file.builtin { tokens } else { upgrade::upgrade(tokens, file) }))
+        let tokens = if file.builtin { tokens } else { upgrade::upgrade(tokens, file) };
+        Arc::new(Unit::new(tokens).of_length(file.range(span).len()))
     }
 }

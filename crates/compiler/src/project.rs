@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use elsa::sync::FrozenMap;
-use shadelab_source::{folders_above, identity, normalize};
+use shadelab_source::{folders_above, identity, normalize, real_path};
 
 use crate::Compiler;
 use crate::packages::Package;
@@ -93,6 +93,17 @@ impl Compiler {
         let project = self.project(file);
         let repository = project.is_none().then(|| self.folder_with(".git", file)).flatten();
         project.into_iter().chain(given).chain(repository)
+    }
+
+    /// The folders that an input may treat as its own: the one that it is in, its project, its repository or else its
+    /// package, and those that the user is working on.
+    pub fn home_folders(&self, input: &Path) -> impl Iterator<Item = PathBuf> {
+        let (input, options) = (real_path(input), &self.options);
+        let above = |name| self.folder_with(name, &input);
+        let around =
+            [input.parent().map(Path::to_owned), above("Assets"), above(".git").or_else(|| above("package.json"))];
+        let project = options.project.iter().filter(|folder| !options.untrusted.contains(folder));
+        around.into_iter().flatten().chain(project.chain(&options.trees).cloned())
     }
 
     /// The folders whose assets a file may refer to, nearest first.

@@ -52,6 +52,7 @@ test("what makes no sense is refused, and the server carries on", async (context
     "{",
     '{ "msaa": 3 }',
     '{ "setting": { "size": [0, 1] } }',
+    '{ "setting": { "size": [4097, 1] } }',
     '{ "time": 1e99 }',
     '{ "a": 1 }',
   ]) {

@@ -1,6 +1,10 @@
+use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock, RwLock};
+use std::sync::{Arc, OnceLock, RwLock, RwLockWriteGuard};
+
+/// How much of the address space inputs may fill. The rest is kept for the text that shadelab has or generates.
+const MAX_INPUT_END: usize = 3584 << 20;
 
 /// A stretch of text, as offsets into the one address space that a [`SourceMap`] lays all its files out in.
 ///
@@ -84,26 +88,45 @@ pub struct Location {
     pub column: usize,
 }
 
+type Files = Vec<Arc<SourceFile>>;
+
 /// Every file that has been read, shared between threads.
 #[derive(Default)]
 pub struct SourceMap {
-    files: RwLock<Vec<Arc<SourceFile>>>,
+    files: RwLock<Files>,
 }
 
 impl SourceMap {
     pub fn add(&self, path: impl Into<PathBuf>, text: String, builtin: bool) -> Arc<SourceFile> {
-        self.insert(path.into(), text, builtin, Span::NONE)
+        Self::insert(&mut self.writing(), path.into(), text, builtin, Span::NONE)
+    }
+
+    /// The same for text that has been read, of which there may be too much.
+    pub fn add_input(&self, path: impl Into<PathBuf>, text: String, builtin: bool) -> io::Result<Arc<SourceFile>> {
+        let mut files = self.writing();
+        if Self::end(&files) as usize + text.len() > MAX_INPUT_END {
+            let why = format!("with it, this run has read more than {} MiB of text", MAX_INPUT_END >> 20);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
+        }
+        Ok(Self::insert(&mut files, path.into(), text, builtin, Span::NONE))
     }
 
     /// Adds text that shadelab wrote for what the author has at `origin`.
     pub fn add_generated(&self, text: String, origin: Span) -> Arc<SourceFile> {
-        self.insert("<generated>".into(), text, true, origin)
+        Self::insert(&mut self.writing(), "<generated>".into(), text, true, origin)
     }
 
-    fn insert(&self, path: PathBuf, text: String, builtin: bool, origin: Span) -> Arc<SourceFile> {
-        let mut files = self.files.write().expect("no thread panics while adding a file");
+    fn writing(&self) -> RwLockWriteGuard<'_, Files> {
+        self.files.write().expect("no thread panics while adding a file")
+    }
+
+    fn end(files: &Files) -> u32 {
+        files.last().map_or(0, |last| last.base + last.text.len() as u32)
+    }
+
+    fn insert(files: &mut Files, path: PathBuf, text: String, builtin: bool, origin: Span) -> Arc<SourceFile> {
         // The gap of one keeps a file's end apart from the next one's start, and offset 0 for `Span::NONE`.
-        let base = files.last().map_or(0, |last| last.base + last.text.len() as u32) + 1;
+        let base = Self::end(files) + 1;
         let file = Arc::new(SourceFile { path, text, builtin, origin, base, line_starts: OnceLock::new() });
         files.push(file.clone());
         file
@@ -131,5 +154,21 @@ impl SourceMap {
         let offset = file.range(span).start;
         let (line, line_start) = file.line_of(offset);
         Some(Location { path: file.path.clone(), line, column: file.text[line_start..offset].chars().count() + 1 })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inputs_cannot_overflow_the_address_space() {
+        let (path, text, line_starts) = Default::default();
+        let last =
+            SourceFile { path, text, builtin: false, origin: Span::NONE, base: MAX_INPUT_END as u32 - 4, line_starts };
+        let sources = SourceMap { files: vec![Arc::new(last)].into() };
+        assert_eq!(sources.add_input("a", "12345".into(), false).unwrap_err().kind(), io::ErrorKind::FileTooLarge);
+        let file = sources.add_input("a", "1234".into(), false).unwrap();
+        assert_eq!(sources.text(file.span(1..3)).unwrap(), "23");
     }
 }

@@ -18,15 +18,19 @@ pub fn real_path(path: &Path) -> PathBuf {
     path.ancestors().find_map(resolved).map_or_else(|| path.clone(), |real| real.components().collect())
 }
 
-/// Whether a file really is under a folder, and not in a hidden place there, such as `.git` or `.env`.
-pub fn is_in_sight(file: &Path, folder: &Path) -> bool {
+/// Where a file really is under a folder, if it is.
+pub fn place_under(file: &Path, folder: &Path) -> Option<PathBuf> {
     // Under the current folder, the folder itself may be a stranger's link.
     let folder = match identity(folder).strip_prefix(identity(".".as_ref())) {
         Ok(inside) => real_path(".".as_ref()).join(inside),
         Err(_) => real_path(folder),
     };
-    let is_hidden = |inside: &Path| inside.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
-    real_path(file).strip_prefix(folder).is_ok_and(|inside| !is_hidden(inside))
+    real_path(file).strip_prefix(folder).ok().map(Path::to_owned)
+}
+
+/// Whether a file really is under a folder, and not in a hidden place there, such as `.git` or `.env`.
+pub fn is_in_sight(file: &Path, folder: &Path) -> bool {
+    place_under(file, folder).is_some_and(|place| place.iter().all(|name| !name.as_encoded_bytes().starts_with(b".")))
 }
 
 /// A link may stand for a file of its own kind, or for any that is in sight from its folder.

@@ -50,6 +50,8 @@ pub struct Case {
 pub struct Reference {
     pub path: PathBuf,
     strictness: Strictness,
+    /// Why `--update` must not write it, if it must not.
+    protection: Option<&'static str>,
     /// As PNGs. They are kept unless the case passes.
     pub before: Option<Encoded>,
     pub difference: Option<Encoded>,

@@ -36,13 +36,28 @@ fn suite(session: &Session, references: &dyn FileSystem, path: &Path) -> Suite {
         diagnostics.push(Diagnostic::error(Code::InvalidScene, Span::NONE, message));
     }
     let planned = scene.as_ref().and_then(|scene| Some((scene, plan(session, scene, &mut diagnostics)?)));
-    let cases = match planned.filter(|(_, planned)| !planned.is_empty()) {
+    let mut cases = match planned.filter(|(_, planned)| !planned.is_empty()) {
         Some((scene, planned)) => cases(session, references, scene, &planned, &mut diagnostics),
         None => vec![broken("the scene", Span::NONE, &diagnostics)],
     };
+    for reference in cases.iter_mut().filter_map(|case| case.reference.as_mut()) {
+        reference.protection = protection(session, path, &reference.path);
+    }
     let mut warnings = Diagnostics::default();
     warnings.extend(diagnostics.into_iter().filter(|found| !found.is_error()));
     Suite { path: path.to_owned(), cases, warnings }
+}
+
+fn protection(session: &Session, scene: &Path, reference: &Path) -> Option<&'static str> {
+    if extension(reference) != "png" {
+        Some("only a reference that ends in `.png` can be updated")
+    } else if !session.may_write(scene, reference) {
+        Some(
+            "a reference outside the scene's folder, project and repository is updated only if a folder that holds it is tested",
+        )
+    } else {
+        None
+    }
 }
 
 /// In the plan's order. Cases that need the same picture share it.
@@ -106,7 +121,8 @@ fn judge(planned: &Planned, picture: Picture, png: &Encoded, references: &dyn Fi
         }
         Expected::Image(path) => {
             let strictness = Strictness { tolerance: own.tolerance, outliers: own.outliers };
-            case.reference = Some(Reference { path: path.clone(), strictness, before: None, difference: None });
+            case.reference =
+                Some(Reference { path: path.clone(), strictness, protection: None, before: None, difference: None });
             let unreadable = |why: &dyn std::fmt::Display| format!("cannot read `{}`: {why}", path.display());
             let old = references.read(path).map_err(|error| match error.kind() {
                 ErrorKind::NotFound => format!("there is no `{}` yet", path.display()),
@@ -182,9 +198,10 @@ impl Outcome {
                 "`{}` sets this reference; put `{{variant}}` or `{{time}}` in its name to give each case its own",
                 first.name
             );
-            let new = first.decoded().filter(|_| first.verdict.is_failure() && extension(&path) == "png");
+            let protection = first.reference.as_ref().and_then(|reference| reference.protection);
+            let new = first.decoded().filter(|_| first.verdict.is_failure() && protection.is_none());
             if let Verdict::Failed(error) = &mut first.verdict {
-                error.hint = Some("only a reference that ends in `.png` can be updated".into());
+                error.hint = protection.map(str::to_owned);
             }
             if let Some(new) = &new {
                 first.verdict = Verdict::Updated;

@@ -99,7 +99,8 @@ impl<'a> Assets<'a> {
         }
         let text = decode(&bytes);
         if text.trim_start().starts_with("%YAML") || text.contains("\n--- !u!") {
-            Ok(self.compiler.sources.add(path, text, false))
+            let added = self.compiler.sources.add_input(path, text, false);
+            added.map_err(|error| refuse(Code::LimitExceeded, &format!("is too much: {error}")))
         } else if text.contains('\0') {
             Err(refuse(Code::InvalidAsset, "is saved in Unity's binary form")
                 .hint("in Unity, set Project Settings > Editor > Asset Serialization > Mode to Force Text"))

@@ -9,6 +9,7 @@ use crate::Assets;
 use crate::file::Object;
 use crate::guid::Guid;
 use crate::node::Reference;
+use crate::texture::Texels;
 
 /// Tells objects apart.
 pub(crate) type Key = (Result<Guid, Arc<Path>>, i64);
@@ -26,14 +27,16 @@ pub struct Importer<'a> {
     pub diagnostics: Diagnostics,
     pub(crate) materials: FxHashMap<Key, Option<Material>>,
     pub(crate) textures: FxHashMap<Key, Option<TextureValue>>,
+    /// Of the pictures inside models that have been decoded.
+    pub(crate) texels: Texels,
     /// Those that materials have named, in the order that they did.
     pub(crate) render_textures: Vec<(PathBuf, Object)>,
 }
 
 impl<'a> Importer<'a> {
     pub fn new(assets: &'a Assets<'a>, space: ColorSpace) -> Self {
-        let (diagnostics, materials, textures, render_textures) = Default::default();
-        Self { assets, space, diagnostics, materials, textures, render_textures }
+        let (diagnostics, materials, textures, texels, render_textures) = Default::default();
+        Self { assets, space, diagnostics, materials, textures, texels, render_textures }
     }
 
     pub(crate) fn is_linear(&self) -> bool {

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadelab_device::MAX_SIZE;
 use shadelab_scene::{
     Material, MeshSource, Scene, ShaderSource, TextureSource, TextureValue, Value, decode_picture, picture_size, share,
 };
@@ -14,8 +13,6 @@ use crate::Importer;
 use crate::node::Node;
 use crate::texture::{ImportSettings, with_sampling};
 
-/// In all the picture files of a scene.
-const MAX_TEXELS: u64 = 1 << 31;
 /// Enough of most pictures to tell their size.
 const HEADER_SIZE: usize = 4096;
 
@@ -46,7 +43,6 @@ impl Importer<'_> {
         }
     }
 
-    /// Goes by the pictures' headers, since a small file can decode to a gigabyte.
     fn count_texels(&self, scene: &mut Scene) -> Result<(), Diagnostic> {
         let (mut seen, mut pictures) = (FxHashSet::default(), Vec::new());
         scene.for_each_texture(|texture, span| {
@@ -54,20 +50,15 @@ impl Importer<'_> {
                 pictures.extend(texture.source.paths().iter().map(|path| (path.clone(), span)));
             }
         });
-        if pictures.len() as u64 * u64::from(MAX_SIZE).pow(2) <= MAX_TEXELS {
+        if self.texels.has_room_for(pictures.len()) {
             return Ok(());
         }
-        let mut total = 0;
+        let mut texels = self.texels;
         for (path, span) in pictures {
             let start = self.assets.compiler.files.read_start(&path, HEADER_SIZE).unwrap_or_default();
             let size =
                 picture_size(&start, &path, span).or_else(|_| picture_size(&self.assets.read(&path)?, &path, span));
-            total += size.map_or(0, |[width, height]| u64::from(width * height));
-            if total > MAX_TEXELS {
-                let message =
-                    format!("with `{}`, the scene's pictures have more than {MAX_TEXELS} texels", path.display());
-                return Err(Diagnostic::error(Code::LimitExceeded, span, message));
-            }
+            texels.add(size.ok(), &path, span)?;
         }
         Ok(())
     }

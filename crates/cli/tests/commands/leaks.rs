@@ -110,6 +110,23 @@ fn no_link_leads_an_output_astray() {
 }
 
 #[test]
+fn a_scene_updates_no_picture_beyond_its_own_folders() {
+    let expecting = |image: &str| {
+        (Folder::new().with("home/a.png", "mine").with("repo/.git/config", "").with_link("repo/out", "../home"))
+            .with_link("repo/tests/a.png", "../../home/a.png")
+            .with("repo/tests/a.toml", format!("size = [4, 4]\n[[expect]]\nimage = '{image}'"))
+    };
+    for image in ["../../home/a.png", "../../home/new/b.png", "../out/a.png", "a.png"] {
+        let folder = expecting(image);
+        assert!(folder.run("test repo --update", "", 1)[1].contains("outside the scene's folder"), "{image}");
+        assert_eq!(folder.read("home/a.png"), b"mine");
+        assert_eq!(fs::read_dir(folder.0.path().join("home")).unwrap().count(), 1);
+        folder.run("test repo home --update", "", 0);
+    }
+    expecting("../.references/a.png").run("test repo/tests/a.toml --update", "", 0);
+}
+
+#[test]
 fn a_pass_s_name_is_no_path() {
     let folder = Folder::new().with("a.shader", SHADER.replace("Pass {", "Pass { Name \"/../../x\""));
     folder.run("export a.shader --target wgsl -o out", "", 0);

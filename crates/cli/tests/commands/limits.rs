@@ -133,6 +133,14 @@ rows! {
         let twice = "#include \"b.hlsl\"\n#include \"b.hlsl\"";
         program(twice, "").with("b.hlsl", twice).refuses(CHECK, "more than 64 deep");
     }
+    included "the files that a variant" {
+        let including = |text: String| {
+            let folder = program(&series(100, "#include \"THIS.hlsl\""), "").with("all.hlsl", text);
+            (1..=100).fold(folder, |folder, number| folder.with_link(&format!("{number}.hlsl"), "all.hlsl"))
+        };
+        including(format!("//{}", "a".repeat(16 << 20))).refuses(CHECK, "more than 256 MiB or");
+        including(format!("#if 0\n{}\n#endif", ";".repeat(1 << 20))).refuses(CHECK, "or 16000000 tokens");
+    }
     tokens "tokens" {
         program(&format!("#define A0\n{}", series(60, "#define ATHIS ALAST ALAST")), "A60").refuses(CHECK, "10000000 tokens");
         program(&";".repeat(60 << 20), "").refuses(CHECK, "10000000 tokens");
@@ -214,6 +222,11 @@ rows! {
         let deep = format!("--- !u!1 &1\nGameObject:\n  a: {}{}", "[".repeat(100), "]".repeat(100));
         Folder::new().with_asset(0, "unity", &deep).refuses("render Assets/0.unity", "64 deep");
     }
+    parts "the buffers and pictures" {
+        let buffers = [r#"{"byteLength": 4, "uri": "a.bin"}"#; 1000].join(",");
+        let folder = Folder::new().with("a.gltf", format!(r#"{{"asset": {{"version": "2.0"}}, "buffers": [{buffers}]}}"#));
+        folder.with_size("a.bin", 64 << 20).refuses("render a.gltf", "more than 1024 MiB");
+    }
     lineage "prefabs inside" {
         prefabs(70, 1).refuses("render Assets/0.prefab", "nest 64 deep");
         let own = format!("--- !u!21 &2100000\nMaterial:\n  m_Parent: {{fileID: 2100000, guid: a{:031}, type: 2}}", 0);
@@ -236,9 +249,17 @@ rows! {
         let folder = scene("globals._A = { array = ['a.tga', 'a.tga'] }").with("a.tga", picture_of(16384));
         folder.refuses(DRAW, "2048 pictures and 268435456 texels");
     }
-    texels "texels of all the picture files" {
+    texels "texels of all the pictures" {
         let add = |folder: Folder, number| folder.with(&format!("{number}.tga"), picture_of(16384));
         (1..=9).fold(scene(&series(9, "globals._ATHIS = 'THIS.tga'")), add).refuses(DRAW, "more than 2147483648 texels");
+        let each = |text| series(9, text).trim_end().replace('\n', ",");
+        let (images, textures) = (each(r#"{"uri": "a.png"}"#), each(r#"{"source": LAST}"#));
+        let materials = each(r#"{"normalTexture": {"index": LAST}}"#);
+        let model = format!(
+            r#"{{"asset": {{"version": "2.0"}}, "images": [{images}], "textures": [{textures}], "materials": [{materials}]}}"#
+        );
+        let header = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16384 +X 16384\n";
+        Folder::new().with("a.gltf", model).with("a.png", header).refuses("render a.gltf", "more than 2147483648 texels");
     }
     cases "cases" {
         let text = "[[object]]\nshader = 'a.shader'\n[[expect]]\npixel = [0, 0]\ncolor = [0, 0, 0]\nvariants = 'all'";
@@ -258,7 +279,10 @@ rows! {
 fn a_loop_that_never_ends_is_stopped() {
     let bodies = ["while (x > 0) x += tex2Dlod(map, x).x", "while (_Time.x < 9) x += 1", "for (;;)"];
     for body in bodies {
-        program("sampler2D map;", body).refuses("render a.toml --no-output", "this loop does not end");
+        for backend in ["cpu", "gpu"] {
+            let arguments = format!("render a.toml --no-output --backend {backend}");
+            program("sampler2D map;", body).refuses(&arguments, "this loop does not end");
+        }
     }
 }
 

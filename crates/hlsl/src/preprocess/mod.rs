@@ -7,7 +7,7 @@ mod survey;
 mod unit;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol, sym};
 
 use self::expand::{Definition, Pending};
@@ -15,11 +15,14 @@ pub use self::lenient::{Lenient, MacroName, preprocess_leniently};
 pub use self::survey::{Survey, conditions, survey};
 pub use self::unit::Unit;
 use self::unit::{Item, ItemKind, Test, invalid};
-use crate::{Fallible, Mark, Token, TokenKind};
+use crate::{Fallible, Mark, Token, TokenKind, fail};
 
 const MAX_INCLUDE_DEPTH: usize = 64;
 /// How many tokens and directives one program may go through, counting those of every macro expansion.
 const MAX_WORK: usize = 10_000_000;
+/// How large the files that one program includes may be together, whether or not their text is compiled.
+const MAX_INCLUDED_BYTES: usize = 256 << 20;
+const MAX_INCLUDED_TOKENS: usize = 16_000_000;
 
 pub struct IncludeRequest<'a> {
     pub name: Symbol,
@@ -92,6 +95,31 @@ struct OpenFile<'a> {
     included_at: Option<Span>,
 }
 
+/// The files that have been included, and their size together.
+#[derive(Default)]
+struct Included {
+    units: FxHashSet<*const Unit>,
+    bytes: usize,
+    tokens: usize,
+}
+
+impl Included {
+    fn add(&mut self, unit: &Unit) {
+        if self.units.insert(unit) {
+            self.bytes += unit.length;
+            self.tokens += unit.tokens.len();
+        }
+    }
+
+    fn check(&self, span: Span) -> Fallible<()> {
+        if self.bytes > MAX_INCLUDED_BYTES || self.tokens > MAX_INCLUDED_TOKENS {
+            let most = format!("{} MiB or {MAX_INCLUDED_TOKENS} tokens", MAX_INCLUDED_BYTES >> 20);
+            return fail(Code::LimitExceeded, span, format!("this program's includes have more than {most}"));
+        }
+        Ok(())
+    }
+}
+
 struct Preprocessor<'a> {
     includer: &'a dyn Includer,
     only_pragmas: bool,
@@ -105,6 +133,7 @@ struct Preprocessor<'a> {
     line_macro: Symbol,
     /// The files that have said `#pragma once`.
     once: Vec<&'a Unit>,
+    included: Included,
     output: Preprocessed,
     pragmas: Vec<Pragma>,
     warnings: Vec<Diagnostic>,
@@ -123,6 +152,7 @@ impl<'a> Preprocessor<'a> {
             macros: FxHashMap::with_capacity_and_hasher(1024, Default::default()),
             line_macro: sym!("__LINE__"),
             once: Vec::new(),
+            included: Included::default(),
             output: Preprocessed::default(),
             pragmas: Vec::new(),
             warnings: Vec::new(),
@@ -250,7 +280,11 @@ impl<'a> Preprocessor<'a> {
         }
         // Finding a file costs as much as many tokens.
         self.spend(100, span)?;
+        // A survey goes on after an error, and must read no more.
+        self.included.check(name_span)?;
         let (unit, warning) = self.includer.include(IncludeRequest { name, chain: &chain })?;
+        self.included.add(unit);
+        self.included.check(name_span)?;
         self.warnings.extend(warning.cloned());
         Ok(OpenFile { unit, next_item: 0, included_at: Some(name_span) })
     }

@@ -17,6 +17,8 @@ const MAX_MACRO_PARAMETERS: usize = 256;
 pub struct Unit {
     pub(super) tokens: Vec<Token>,
     pub(super) items: Vec<Item>,
+    /// Of its text, in bytes.
+    pub(super) length: usize,
 }
 
 #[derive(Debug)]
@@ -125,7 +127,12 @@ impl Unit {
                 span,
             }));
         }
-        Self { tokens, items }
+        Self { tokens, items, length: 0 }
+    }
+
+    /// What it counts for toward the limit on included text.
+    pub fn of_length(self, length: usize) -> Self {
+        Self { length, ..self }
     }
 }
 

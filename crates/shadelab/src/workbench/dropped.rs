@@ -98,3 +98,24 @@ impl FileSystem for Dropped {
         self.others.list(folder)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use shadelab_source::MemoryFiles;
+
+    use super::*;
+
+    #[test]
+    fn a_picture_may_be_too_large_and_the_oldest_are_forgotten() {
+        // Zeros that are never touched take no memory.
+        let picture = |length| {
+            let mut tga = vec![0; length];
+            tga[..18].copy_from_slice(&[0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, 8]);
+            tga
+        };
+        let dropped = Dropped::over(Arc::new(MemoryFiles::default()));
+        assert!(dropped.add("a.tga", picture(MAX_PICTURE_BYTES + 1)).unwrap_err().contains("larger than 128 MiB"));
+        let numbers = [(); 5].map(|()| dropped.add("a.tga", picture(MAX_PICTURE_BYTES)).unwrap());
+        assert_eq!(numbers.map(|number| dropped.path(number, false).is_some()), [false, true, true, true, true]);
+    }
+}

@@ -1,6 +1,7 @@
 //! FBX and OBJ.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Vec3, quat, vec3};
 use rustc_hash::FxHashMap;
@@ -48,8 +49,9 @@ pub fn read(assets: &Assets, path: &Path, bytes: &[u8], settings: &Node) -> Resu
     let numbers: FxHashMap<_, _> =
         nodes.iter().enumerate().map(|(number, node)| (node.element.typed_id, number)).collect();
     let number = |node: &Option<ufbx::Ref<ufbx::Node>>| numbers.get(&node.as_ref()?.element.typed_id).copied();
-    let mut model =
-        Model { surfaces: scene.materials.iter().map(|material| surface(material)).collect(), ..Model::default() };
+    let mut contents = FxHashMap::default();
+    let surfaces = scene.materials.iter().map(|material| surface(material, &mut contents)).collect();
+    let mut model = Model { surfaces, ..Model::default() };
     let mut made = FxHashMap::default();
     for node in nodes {
         let ufbx::Transform { translation, rotation, scale: stretch } = node.local_transform;
@@ -211,11 +213,13 @@ fn deformers(mesh: &ufbx::Mesh, to_unity: Mat4, baked: Mat4, settings: &Node) ->
     }
 }
 
-fn surface(material: &ufbx::Material) -> Surface {
-    let picture = |map: &ufbx::MaterialMap| {
+/// `contents` are the pictures that have been copied out, by where they lay.
+fn surface(material: &ufbx::Material, contents: &mut FxHashMap<*const u8, Arc<[u8]>>) -> Surface {
+    let mut picture = |map: &ufbx::MaterialMap| {
         let texture = map.texture.as_ref()?;
         let name = if texture.relative_filename.is_empty() { &texture.filename } else { &texture.relative_filename };
-        Some(Picture { name: name.to_string(), content: texture.content.to_vec() })
+        let content = contents.entry(texture.content.as_ptr()).or_insert_with(|| texture.content[..].into());
+        Some(Picture { name: name.to_string(), content: content.clone() })
     };
     let (diffuse, albedo) = (&material.fbx.diffuse_color, picture(&material.fbx.diffuse_color));
     let ufbx::Vec4 { x, y, z, .. } = diffuse.value_vec4;

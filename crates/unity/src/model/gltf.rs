@@ -1,7 +1,9 @@
 //! glTF, mirrored in X as Unity's glTFast package does it.
 
+use std::cell::{Cell, OnceCell};
 use std::collections::VecDeque;
 use std::path::Path;
+use std::sync::Arc;
 
 use base64::Engine;
 use glam::{Mat4, Quat, Vec3, vec3};
@@ -13,7 +15,7 @@ use shadelab_device::{Attribute, linear_to_srgb};
 use shadelab_scene::Transform;
 
 use super::corners::Corners;
-use super::{Model, Opacity, Part, Picture, Surface, mirrored};
+use super::{MAX_PART_BYTES, Model, Opacity, Part, Picture, Surface, mirrored};
 use crate::Assets;
 use crate::geometry::{BlendShape, Bone, Frame, Geometry, strongest};
 
@@ -26,7 +28,8 @@ const PARTS: [&str; 6] = ["bin", "glbin", "glbuf", "png", "jpg", "jpeg"];
 
 struct Buffers(Vec<Vec<u8>>);
 
-pub fn read(assets: &Assets, path: &Path, bytes: &[u8]) -> Result<Model, String> {
+/// `part_bytes` counts what is read or copied, and past the limit no more is.
+pub fn read(assets: &Assets, path: &Path, bytes: &[u8], part_bytes: &Cell<usize>) -> Result<Model, String> {
     let gltf::Gltf { document, mut blob } = parse(bytes)?;
     let fetch = |uri: &str| match uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
         Some((_, text)) => base64::prelude::BASE64_STANDARD.decode(text).map_err(|error| error.to_string()),
@@ -40,17 +43,25 @@ pub fn read(assets: &Assets, path: &Path, bytes: &[u8]) -> Result<Model, String>
             assets.read(&file).map_err(|error| error.message)
         }
     };
+    let counted = |read: &dyn Fn() -> Result<Vec<u8>, String>| match part_bytes.get() {
+        so_far @ ..=MAX_PART_BYTES => read().inspect(|part| part_bytes.set(so_far + part.len())),
+        _ => Ok(Vec::new()),
+    };
     let buffer = |buffer: gltf::Buffer| match buffer.source() {
         gltf::buffer::Source::Bin => Ok(blob.take().unwrap_or_default()),
-        gltf::buffer::Source::Uri(uri) => fetch(uri),
+        gltf::buffer::Source::Uri(uri) => counted(&|| fetch(uri)),
     };
     let buffers = Buffers(document.buffers().map(buffer).collect::<Result<_, _>>()?);
+    let content = |image: &gltf::json::Image| -> Option<Arc<[u8]>> {
+        let view = image.buffer_view.and_then(|view| buffers.view(&document.views().nth(view.value())?));
+        let read = || view.map_or_else(|| fetch(image.uri.as_deref().unwrap_or_default()), |bytes| Ok(bytes.to_vec()));
+        counted(&read).ok().map(Arc::from)
+    };
+    let contents = vec![OnceCell::new(); document.images().len()];
     let picture = |texture: gltf::Texture| {
-        let image = &document.as_json().images[texture.source().index()];
-        let view = image.buffer_view.and_then(|view| document.views().nth(view.value()));
-        let content =
-            view.and_then(|view| buffers.view(&view).map(<[u8]>::to_vec)).or_else(|| fetch(image.uri.as_ref()?).ok());
-        Some(Picture { name: format!("image {}", texture.source().index()), content: content? })
+        let index = texture.source().index();
+        let content = contents[index].get_or_init(|| content(&document.as_json().images[index])).clone()?;
+        Some(Picture { name: format!("image {index}"), content })
     };
     let surfaces = document.materials().map(|material| surface(&material, &picture)).collect();
     let mut model = Model { parts: vec![Part::default()], surfaces, ..Model::default() };

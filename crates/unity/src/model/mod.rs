@@ -5,9 +5,12 @@ mod fbx;
 mod gltf;
 mod objects;
 
+use std::cell::Cell;
 use std::path::Path;
+use std::sync::Arc;
 
-use shadelab_scene::Transform;
+use rustc_hash::FxHashSet;
+use shadelab_scene::{Transform, picture_size};
 use shadelab_source::{Code, Diagnostic, Span, extension};
 
 pub use self::objects::listed_ids;
@@ -15,6 +18,10 @@ use crate::Assets;
 use crate::file::AssetFile;
 use crate::geometry::Geometry;
 use crate::node::Node;
+use crate::texture::Texels;
+
+/// Of the buffers and pictures that a glTF holds or names. One file can be named any number of times.
+const MAX_PART_BYTES: usize = 1 << 30;
 
 #[derive(Default)]
 struct Model {
@@ -59,8 +66,8 @@ enum Opacity {
 struct Picture {
     /// The file's name, as the model has it.
     name: String,
-    /// Empty unless the model holds the file.
-    content: Vec<u8>,
+    /// Empty unless the model holds the file. Surfaces that have the same picture share it.
+    content: Arc<[u8]>,
 }
 
 pub fn is_model(path: &Path) -> bool {
@@ -69,13 +76,28 @@ pub fn is_model(path: &Path) -> bool {
 
 pub fn import(assets: &Assets, path: &Path) -> Result<AssetFile, Diagnostic> {
     let (bytes, settings) = (assets.read(path)?, assets.import_settings(path, "ModelImporter")?);
+    let part_bytes = Cell::new(0);
     let model = match extension(path).as_str() {
         "fbx" | "obj" => fbx::read(assets, path, &bytes, &settings),
-        _ => gltf::read(assets, path, &bytes),
+        _ => gltf::read(assets, path, &bytes, &part_bytes),
     };
+    if part_bytes.get() > MAX_PART_BYTES {
+        let message = format!("the parts of `{}` have more than {} MiB", path.display(), MAX_PART_BYTES >> 20);
+        return Err(Diagnostic::error(Code::LimitExceeded, Span::NONE, message));
+    }
     let refuse =
         |why| Diagnostic::error(Code::UnreadableFile, Span::NONE, format!("cannot load `{}`: {why}", path.display()));
-    Ok(objects::file(assets, path, model.map_err(refuse)?, &settings))
+    let model = model.map_err(refuse)?;
+    count_texels(&model, path)?;
+    Ok(objects::file(assets, path, model, &settings))
+}
+
+/// Refuses a model with too many before any is decoded.
+fn count_texels(model: &Model, path: &Path) -> Result<(), Diagnostic> {
+    let (mut seen, mut texels) = (FxHashSet::default(), Texels::default());
+    let pictures = model.surfaces.iter().flat_map(|surface| surface.albedo.iter().chain(&surface.normal_map));
+    let mut pictures = pictures.map(|picture| &picture.content).filter(|content| seen.insert(content.as_ptr()));
+    pictures.try_for_each(|content| texels.add(picture_size(content, path, Span::NONE).ok(), path, Span::NONE))
 }
 
 /// Unity mirrors right-handed models in X.

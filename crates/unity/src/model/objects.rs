@@ -37,6 +37,8 @@ struct Writer<'a> {
     listed: FxHashMap<(i64, &'a str), Vec<i64>>,
     /// How many objects have had each class and name.
     counts: FxHashMap<(i64, String), usize>,
+    /// The pictures that the model holds, by their content and whether they are normal maps.
+    textures: FxHashMap<(*const u8, bool), Node>,
     file: AssetFile,
 }
 
@@ -51,6 +53,7 @@ pub fn file(assets: &Assets, path: &Path, model: Model, settings: &Node) -> Asse
         settings,
         listed,
         counts: FxHashMap::default(),
+        textures: FxHashMap::default(),
         file: AssetFile::default(),
     };
     let materials: Vec<_> = model.surfaces.iter().map(|surface| writer.material(surface)).collect();
@@ -216,14 +219,14 @@ impl Writer<'_> {
 
     fn texture(&mut self, picture: &Picture, is_normal_map: bool) -> Node {
         if !picture.content.is_empty() {
-            let settings = Node::map([("textureType", Node::scalar(u8::from(is_normal_map)))]);
-            return self.add(
-                TEXTURE,
-                &picture.name,
-                &picture.name,
-                settings,
-                Some(Data::Picture(picture.content[..].into())),
-            );
+            let key = (picture.content.as_ptr(), is_normal_map);
+            if !self.textures.contains_key(&key) {
+                let settings = Node::map([("textureType", Node::scalar(u8::from(is_normal_map)))]);
+                let data = Some(Data::Picture(picture.content.clone()));
+                let texture = self.add(TEXTURE, &picture.name, &picture.name, settings, data);
+                self.textures.insert(key, texture);
+            }
+            return self.textures[&key].clone();
         }
         let name = picture.name.replace('\\', "/");
         let beside = Some(normalize(&self.path.with_file_name("").join(&name)))

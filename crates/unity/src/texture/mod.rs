@@ -5,15 +5,40 @@ mod drawn;
 mod import;
 mod serialized;
 
-use shadelab_device::{Filter, MAX_ANISOTROPY, Texture, Wrap};
-use shadelab_scene::{TextureSource, TextureValue, decode_picture, share};
-use shadelab_source::{Code, Diagnostic, extension};
+use std::path::Path;
+
+use shadelab_device::{Filter, MAX_ANISOTROPY, MAX_SIZE, Texture, Wrap};
+use shadelab_scene::{TextureSource, TextureValue, decode_picture, picture_size, share};
+use shadelab_source::{Code, Diagnostic, Span, extension};
 
 pub(crate) use self::import::ImportSettings;
 use crate::file::Data;
 use crate::guid::Kind;
 use crate::node::{Node, Reference};
 use crate::{Importer, built_in};
+
+/// Counts those of a scene's pictures. It goes by their headers, since a small file can decode to a gigabyte.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Texels(u64);
+
+impl Texels {
+    const MAX: u64 = 1 << 31;
+
+    pub fn has_room_for(self, pictures: usize) -> bool {
+        self.0 + pictures as u64 * u64::from(MAX_SIZE).pow(2) <= Self::MAX
+    }
+
+    /// A picture whose size cannot be read fails later, with its own error.
+    pub fn add(&mut self, size: Option<[u32; 2]>, path: &Path, span: Span) -> Result<(), Diagnostic> {
+        self.0 += size.map_or(0, |[width, height]| u64::from(width * height));
+        if self.0 > Self::MAX {
+            let message =
+                format!("with `{}`, the scene's pictures have more than {} texels", path.display(), Self::MAX);
+            return Err(Diagnostic::error(Code::LimitExceeded, span, message));
+        }
+        Ok(())
+    }
+}
 
 impl Importer<'_> {
     /// A picture file stays a path here, so that all of a scene's can be decoded at once.
@@ -49,6 +74,7 @@ impl Importer<'_> {
         let object = self.assets.object(reference, Kind::Texture)?;
         if let Some(Data::Picture(bytes)) = &object.data {
             let settings = ImportSettings::new(&object.fields, self.is_linear());
+            self.texels.add(picture_size(bytes, &path, reference.span).ok(), &path, reference.span)?;
             let texture = decode_picture(bytes, &path, reference.span)?;
             return Ok(in_memory(settings.apply(texture).map_err(left_out)?));
         }
