@@ -66,14 +66,14 @@ fn unroll_with_a_count_stops_the_loop_there() {
 }
 
 #[test]
-fn a_switch_shares_labels_and_can_continue_its_loop() {
+fn a_switch_shares_labels_and_breaks_only_itself() {
     let body = "float4 n = 0;
         for (int i = 0; i < 5; i++) {
-            switch (i) { case 0: case 1 + 1: n.x++; break; default: n.y++; continue; case 4: if (true) break; }
+            switch (i) { case 0: case 1 + 1: n.x++; break; default: for (int k = 0; k < 2; k++) { if (k) continue; n.y++; } break; case 4: if (true) break; }
             n.z++;
         }
         return n;";
-    check_value("", body, &[2.0, 2.0, 3.0]);
+    check_value("", body, &[2.0, 2.0, 5.0]);
 }
 
 #[test]

@@ -171,6 +171,15 @@ fn an_integer_cannot_be_divided_by_a_known_zero() {
 }
 
 #[test]
+fn a_switch_cannot_continue_its_loop() {
+    let body = "for (int i = 0; i < 4; i++) switch ((int)uv.x) {
+        case 0: continue; //~ invalid-control-flow in a `switch`
+        default: break;
+    }";
+    check_body("", body);
+}
+
+#[test]
 fn what_constants_switch_off_is_no_error() {
     check_body("float a[2];", "bool on = false; if (on) return a[2] + noise(uv);");
     check_body("", "return noise(uv); //~ no-matching-call does not implement");

@@ -116,7 +116,7 @@ impl Checker<'_> {
         // An out-of-line method sees its struct's other methods.
         let own_namespace = self.module.functions[id].name.rsplit_once("::").map(|(path, _)| format!("{path}::"));
         let namespace = std::mem::replace(&mut self.namespace, own_namespace.unwrap_or_default());
-        self.function = Some(CurrentFunction { id, this, can_break: false, can_continue: false });
+        self.function = Some(CurrentFunction { id, this, can_break: false, can_continue: false, is_in_switch: false });
         let body = self.scoped(|this, block| {
             parameters.iter().for_each(|&parameter| this.declare_variable(parameter, false));
             statements.iter().for_each(|statement| this.statement(statement, block));

@@ -85,6 +85,8 @@ struct CurrentFunction {
     this: Option<VariableId>,
     can_break: bool,
     can_continue: bool,
+    /// With no loop in between.
+    is_in_switch: bool,
 }
 
 /// Stands for an error that has been reported already, so that one mistake gives one message.

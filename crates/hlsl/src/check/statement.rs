@@ -49,7 +49,7 @@ impl Checker<'_> {
             ast::Statement::Case(span, _) => misplaced(span, "this label is not directly inside a `switch`"),
             ast::Statement::Break(_) if self.current().can_break => Ok(Statement::Break),
             ast::Statement::Break(span) => misplaced(span, "`break` must be inside a loop or a `switch`"),
-            ast::Statement::Continue(_) if self.current().can_continue => Ok(Statement::Continue),
+            ast::Statement::Continue(span) if self.current().can_continue => self.continue_statement(*span, block),
             ast::Statement::Continue(span) => misplaced(span, "`continue` must be inside a loop"),
             ast::Statement::Return(span, value) => self.return_statement(*span, *value),
             ast::Statement::Discard => Ok(Statement::Discard),
@@ -67,6 +67,16 @@ impl Checker<'_> {
             self.convert(value, Type::BOOL)
         });
         self.report(condition)
+    }
+
+    fn continue_statement(&mut self, span: Span, block: &mut Block) -> Fallible<Statement> {
+        if self.current().is_in_switch {
+            let error = Diagnostic::error(Code::InvalidControlFlow, span, "`continue` cannot be used in a `switch`")
+                .hint("set a flag, `break`, and test the flag after the `switch`");
+            let nothing = self.zero(Type::Void, span)?;
+            block.push(Statement::Evaluate(self.forbid(nothing, error)));
+        }
+        Ok(Statement::Continue)
     }
 
     fn return_statement(&mut self, span: Span, value: Option<ast::ExprId>) -> Fallible<Statement> {
@@ -91,7 +101,7 @@ impl Checker<'_> {
         let mut condition = repeated.condition.and_then(|condition| self.condition(condition));
         let step = repeated.step.map(|step| self.expression(step)).and_then(|step| self.report(step));
         let outer = *self.current();
-        *self.current() = CurrentFunction { can_break: true, can_continue: true, ..outer };
+        *self.current() = CurrentFunction { can_break: true, can_continue: true, is_in_switch: false, ..outer };
         let body = self.body(&repeated.body);
         *self.current() = outer;
         let [unroll, keep] = ["unroll", "loop"]
@@ -126,7 +136,7 @@ impl Checker<'_> {
         let kind = if self.numeric(selector)?.0 == Kind::Uint { Type::UINT } else { Type::INT };
         let selector = self.convert(selector, kind)?;
         let outer = *self.current();
-        self.current().can_break = true;
+        *self.current() = CurrentFunction { can_break: true, is_in_switch: true, ..outer };
         let mut cases: Vec<Case> = Vec::new();
         // The last label of each case.
         let mut places = Vec::new();
