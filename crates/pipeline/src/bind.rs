@@ -3,7 +3,7 @@
 
 use glam::Mat4;
 use shadelab_device::{Binding, Bindings, Sampler, TextureId, TextureKind, UniformBinding};
-use shadelab_ir::{Dimension, Kind, Shape};
+use shadelab_ir::{Dimension, Kind, Module, Shape, Storage, Type};
 use shadelab_source::{Code, Diagnostic, Symbol, sym};
 
 use crate::sampler::{inline_sampler, sampled_textures, unmatched_sampler};
@@ -15,6 +15,8 @@ pub struct Layout {
     words: usize,
     /// Each with the texture that it describes, if it is named like one that does.
     uniforms: Vec<(UniformBinding, Option<(Symbol, Aspect)>)>,
+    /// The words that are no floats, in structs. A struct is bound as a row of floats.
+    whole_words: Vec<(usize, Kind)>,
     textures: Vec<(Binding, Dimension)>,
     samplers: Vec<SamplerSource>,
 }
@@ -35,7 +37,7 @@ struct SamplerSource {
 }
 
 impl Layout {
-    pub fn new(Bindings { uniforms, textures, samplers }: Bindings) -> Self {
+    pub fn new(Bindings { uniforms, textures, samplers }: Bindings, modules: &[&Module]) -> Self {
         let sampler = |binding: Binding| {
             let names: Vec<_> = sampled_textures(&binding.name).map(Symbol::new).collect();
             match names.iter().find(|&&name| textures.iter().any(|(texture, _)| texture.name == name)) {
@@ -43,8 +45,18 @@ impl Layout {
                 None => SamplerSource { binding, textures: names, otherwise: inline_sampler(&binding.name) },
             }
         };
+        let structs: Vec<_> = modules.iter().flat_map(|module| structs(module)).collect();
+        let (mut words, mut whole_words) = (0, Vec::new());
+        for uniform in &uniforms {
+            let leaves = structs.iter().find(|(own, _)| *own == uniform.binding).map_or(&[][..], |(_, leaves)| leaves);
+            let kinds = leaves.iter().take(uniform.words()).map(|leaf| leaf.kind());
+            whole_words
+                .extend((words..).zip(kinds).filter_map(|(at, kind)| Some((at, kind.filter(|own| !own.is_float())?))));
+            words += uniform.words();
+        }
         Self {
-            words: uniforms.iter().map(UniformBinding::words).sum(),
+            words,
+            whole_words,
             uniforms: uniforms.into_iter().map(|uniform| (uniform, aspect(&uniform.binding.name))).collect(),
             samplers: samplers.into_iter().map(sampler).collect(),
             textures,
@@ -78,6 +90,7 @@ impl Layout {
                 write(uniform, Numbers { all: &product.transpose().to_cols_array(), row_length: 4 }, own);
             }
         }
+        self.whole_words.iter().for_each(|&(at, kind)| words[at] = bits(f32::from_bits(words[at]), kind));
         words
     }
 
@@ -121,6 +134,26 @@ impl Layout {
                 .ok_or_else(|| unmatched_sampler(&binding.name, binding.span))
         };
         self.samplers.iter().map(bind).collect()
+    }
+}
+
+/// The uniforms that are structs or arrays of them, each with the types of its scalars.
+fn structs(module: &Module) -> impl Iterator<Item = (Binding, Vec<Type>)> {
+    let element = |ty: &Type| if let Type::Array(element, _) = ty { Some(module.types[*element]) } else { None };
+    let uniforms =
+        module.variables.iter().filter(|(_, own)| own.storage == Storage::Uniform).map(|(_, own)| &own.declared);
+    uniforms
+        .filter(move |own| matches!(std::iter::successors(Some(own.ty), element).last(), Some(Type::Struct(_))))
+        .map(|own| (Binding { name: own.name, span: own.span }, module.types.leaves(own.ty)))
+}
+
+fn bits(number: f32, kind: Kind) -> u32 {
+    match kind {
+        Kind::Bool => u32::from(number != 0.0),
+        // As floats, the largest integers are rounded up to one past them.
+        Kind::Int if number == -(i32::MIN as f32) => i32::MAX as u32,
+        Kind::Int | Kind::Uint => (number as i64).min(u32::MAX.into()) as u32,
+        _ => number.to_bits(),
     }
 }
 
@@ -172,11 +205,7 @@ fn write(binding: &UniformBinding, Numbers { all, row_length }: Numbers, words: 
         for (row, words) in words.chunks_exact_mut(width).enumerate() {
             let Some(numbers) = all.get(element * element_stride + row * row_stride..) else { return };
             for (word, &number) in words[..length].iter_mut().zip(numbers) {
-                *word = match binding.kind {
-                    Kind::Bool => u32::from(number != 0.0),
-                    Kind::Int | Kind::Uint => number as i64 as u32,
-                    _ => number.to_bits(),
-                };
+                *word = bits(number, binding.kind);
             }
         }
     }

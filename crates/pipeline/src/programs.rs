@@ -130,5 +130,6 @@ fn link_stages(
         device.create_program(Stages { vertex, tessellation, geometry, fragment, settings }, diagnostics)?;
     let members = |uniform| stages.iter().flatten().find_map(|stage| instancing::members(uniform, &stage.module));
     bindings.uniforms = bindings.uniforms.iter().flat_map(|own| members(own).unwrap_or_else(|| vec![*own])).collect();
-    Some(Linked { program, layout: Layout::new(bindings), variant: variant.clone(), stages })
+    let layout = Layout::new(bindings, &Vec::from_iter(stages.iter().flatten().map(|stage| &*stage.module)));
+    Some(Linked { program, layout, variant: variant.clone(), stages })
 }

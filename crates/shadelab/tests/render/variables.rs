@@ -71,3 +71,11 @@ fn keywords_come_from_the_material_a_toggle_or_the_scene() {
     let on = "keywords = ['_LIT_ON']";
     assert_eq!([red("", ""), red("", on), red("", "properties._Lit = 1"), red(on, "")], [0, 255, 255, 255]);
 }
+
+#[test]
+fn whole_numbers_reach_the_fields_of_a_struct_and_the_ends_of_their_range() {
+    let setup = Setup::new().top("globals = { _S = [0.5, -2, 3, 1], _Most = 4294967295, _MostSigned = 2147483647 }");
+    let declarations = "struct S { float a; int b; uint c; bool d; }; S _S; uint _Most; int _MostSigned;";
+    let holds = "float4(_S.a == 0.5 && _S.b == -2, _S.c == 3 && _S.d, _Most == 0xffffffff, _MostSigned == 0x7fffffff)";
+    assert_eq!(setup.showing("", declarations, holds, "").color(), WHITE);
+}
