@@ -57,7 +57,7 @@ impl Material {
             unset: Values::default(),
             tags: own.tags.clone(),
             strays: strays.filter(is_written).map(|set| Spanned { value: set.name, span: set.span }).collect(),
-            disabled_modes: own.disabled_passes.iter().map(|mode| Symbol::new(&mode.to_lowercase())).collect(),
+            disabled_modes: own.disabled_passes.clone(),
         };
         for property in &syntax.properties {
             let assignment = own.properties.iter().rev().find(|assignment| assignment.name == property.name);
@@ -71,8 +71,10 @@ impl Material {
         material
     }
 
+    /// A pass with no `LightMode` is drawn as an `Always` one, but is disabled under another name.
     pub fn enables(&self, pass: &Pass) -> bool {
-        !self.disabled_modes.contains(&pass.mode)
+        let mode = || pass.syntax.settings.tags.written_light_mode().map_or("SRPDefaultUnlit", |mode| &mode.value);
+        !self.disabled_modes.iter().any(|disabled| disabled.eq_ignore_ascii_case(mode()))
     }
 
     /// Its own value for a tag, or else its SubShader's.

@@ -164,6 +164,9 @@ fn tags_and_materials_choose_passes() {
     assert!(!shows(one_pixel().top("quality.soft_vegetation = false"), red(soft), ""));
     assert!(!shows(one_pixel(), red("\"LightMode\" = \"ForwardAdd\""), ""));
     assert!(!shows(one_pixel(), red("\"LightMode\" = \"ForwardBase\""), "disabled_passes = ['ForwardBase']"));
+    assert!(!shows(one_pixel(), red("\"LightMode\" = \"Always\""), "disabled_passes = ['ALWAYS']"));
+    assert!(shows(one_pixel(), red(""), "disabled_passes = ['ALWAYS']"));
+    assert!(!shows(one_pixel(), red(""), "disabled_passes = ['SRPDefaultUnlit']"));
     let levels = format!("SubShader {{ LOD 200 {} }} SubShader {{ LOD 100 {} }}", pass(""), red(""));
     assert_eq!(one_pixel().top("max_lod = 300").quad_with(&levels, "max_lod = 150").color(), RED);
 }
