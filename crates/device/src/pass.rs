@@ -138,7 +138,7 @@ pub struct Statistics {
     /// By `discard`, `clip`, `SV_Coverage` or alpha to coverage.
     pub discarded: u64,
     pub written: u64,
-    /// Written pixels with a NaN in a colour.
+    /// Written pixels with a NaN in a colour's red, green or blue.
     pub not_a_number: u64,
 }
 

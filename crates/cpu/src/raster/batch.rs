@@ -187,7 +187,9 @@ fn count<S: Simd>(
 ) {
     job.tell_fates(covered, left);
     let mut has_nan = 0;
-    for &output in run.prepared.program.colors[..run.geometry.formats.len()].iter().flatten().flatten() {
+    for &output in
+        run.prepared.program.colors[..run.geometry.formats.len()].iter().flatten().flat_map(|color| &color[..3])
+    {
         has_nan |= slot.read(simd, frame, job.kernel.outputs[output]).bitcast::<F<S>>().is_nan().to_bitmask() as u16;
     }
     counts.not_a_number += u64::from((has_nan & left[2]).count_ones());

@@ -29,6 +29,12 @@ fn an_empty_picture_is_explained() {
 fn a_picture_with_anything_in_it_is_not() {
     // Black on black shows, and so does one pixel of the second object.
     assert_eq!(Setup::dark().quad(&pass(""), [0.0; 4], 0.0).warnings(), "");
+    assert_eq!(
+        Setup::dark()
+            .quad(&pass_with("", "", "return float4(1, 1, 1, _Color.a / _Color.r);"), [0.0; 4], 0.0)
+            .warnings(),
+        ""
+    );
     let speck = pass_with("", "", "clip(any(floor(pixel.xy) != 40) ? -1 : 1); return 1;");
     let setup = Setup::dark().top("size = [64, 64]").quad(&pass("ColorMask 0 ZWrite Off"), [1.0; 4], 0.0);
     assert_eq!(setup.quad(&speck, [1.0; 4], 1.0).warnings(), "");
