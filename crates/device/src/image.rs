@@ -24,9 +24,22 @@ pub enum TextureKind {
     Volume,
 }
 
+impl TextureKind {
+    /// Whether only an array has so many layers.
+    pub fn is_array(self, layers: u32) -> bool {
+        match self {
+            Self::Flat => layers > 1,
+            Self::Cube => layers > 6,
+            Self::Volume => false,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Texture {
     pub kind: TextureKind,
+    /// Whether shaders take it as an array, which may have just one element.
+    pub is_array: bool,
     /// The layers of each mip level, all of one pixel type.
     pub levels: Vec<Vec<Image>>,
 }
@@ -34,12 +47,13 @@ pub struct Texture {
 impl Texture {
     /// With `mipmaps`, each level is a box-filtered half of the one before, averaged in linear light.
     pub fn new(kind: TextureKind, layers: Vec<Image>, mipmaps: bool) -> Self {
+        let is_array = kind.is_array(layers.len() as u32);
         let halve = |layers: &Vec<Image>| {
             let depth = if kind == TextureKind::Volume { layers.len().min(2) } else { 1 };
             let halves = layers.chunks_exact(depth).map(|slab| Image::halved(&slab[0], &slab[depth - 1]));
             (mipmaps && (layers[0].size != [1, 1] || depth > 1)).then(|| halves.collect())
         };
-        Self { kind, levels: std::iter::successors(Some(layers), halve).collect() }
+        Self { kind, is_array, levels: std::iter::successors(Some(layers), halve).collect() }
     }
 
     /// The smallest of its kind, with one image on every face.

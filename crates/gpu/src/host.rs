@@ -21,7 +21,11 @@ impl GpuDevice {
                 let levels =
                     (0..target.levels).map(|level| (0..target.layers).map(|layer| read(level, layer)).collect());
                 let levels = levels.collect::<Fallible<_>>()?;
-                self.host.create_texture(&Texture { kind: target.kind, levels })
+                self.host.create_texture(&Texture {
+                    kind: target.kind,
+                    is_array: target.kind.is_array(target.layers),
+                    levels,
+                })
             }
         };
         Ok(*self.textures[id].mirror.insert(mirror))

@@ -65,7 +65,7 @@ pub struct RenderTarget {
 impl RenderTarget {
     pub fn resident(self) -> Resident {
         let Target { kind, size, layers, .. } = self.target;
-        Resident { id: self.id, kind, is_array: layers > if kind == TextureKind::Cube { 6 } else { 1 }, size }
+        Resident { id: self.id, kind, is_array: kind.is_array(layers), size }
     }
 
     pub fn texture(self, filter: Filter) -> Texture {
@@ -179,7 +179,7 @@ impl Textures {
             self.slots[request.slot] = diagnostics.report(texture).map(|texture| Resident {
                 id: device.create_texture(&texture),
                 kind: texture.kind,
-                is_array: matches!(request.source, TextureSource::Array(_) | TextureSource::CubeArray(_)),
+                is_array: texture.is_array,
                 size: texture.levels[0][0].size,
             });
         }

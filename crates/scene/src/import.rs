@@ -68,7 +68,8 @@ pub fn load_texture(
     if layers.iter().any(|layer| discriminant(&layer.pixels) != discriminant(&layers[0].pixels)) {
         return refuse(Code::InvalidValue, "some of this texture's pictures are HDR and some are not".into());
     }
-    Ok(Arc::new(Texture::new(kind, layers, import.mipmaps)))
+    let is_array = matches!(source, TextureSource::Array(_) | TextureSource::CubeArray(_));
+    Ok(Arc::new(Texture { is_array, ..Texture::new(kind, layers, import.mipmaps) }))
 }
 
 impl Import {

@@ -48,3 +48,13 @@ fn demo_textures_fill_only_empty_slots() {
     let folder = Folder::new().with("a.shader", white).with_picture("blue.png", [0, 0, 255]);
     assert_eq!(folder.centre("a.shader --demo-textures --set _Tex=blue.png"), [0, 0, 255, 255]);
 }
+
+#[test]
+fn demo_textures_fill_a_slot_of_every_kind() {
+    for kind in ["3D", "Cube", "2DArray", "CubeArray"] {
+        let shader = (SHADER.replace("(1, 0, 0, 0.2)", "(1, 1, 1, 1)").replace(", 2D)", &format!(", {kind})")))
+            .replace("sampler2D _Tex;", &format!("Texture{kind} _Tex; SamplerState sampler_Tex;"))
+            .replace("tex2D(_Tex, 0)", "_Tex.Sample(sampler_Tex, 0.3)");
+        assert_ne!(pixel(&shader, "--demo-textures", [32, 32]), pixel(&shader, "", [32, 32]), "{kind}");
+    }
+}

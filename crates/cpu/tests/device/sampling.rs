@@ -72,7 +72,7 @@ fn srgb_texels_are_decoded_before_they_are_filtered() {
 /// Sixteen texels wide, with each level holding its own number.
 fn numbered_levels() -> Texture {
     let level = |level: u32| vec![floats([16 >> level; 2], &vec![level as f32; 256 >> (2 * level)])];
-    Texture { kind: TextureKind::Flat, levels: (0..5).map(level).collect() }
+    Texture { kind: TextureKind::Flat, is_array: false, levels: (0..5).map(level).collect() }
 }
 
 #[test]
@@ -190,7 +190,7 @@ fn a_cubes_level_follows_how_far_the_direction_moves_on_its_face() {
         "texCUBEgrad(t, float3(1, -2, 0), 0, float3(0, 1, 0))",
         "texCUBE(t, float3(i.pos.xy - float2(3.5, 0.5), 2) * (2 + i.pos.x))",
     ];
-    let cube = Texture { kind: TextureKind::Cube, levels };
+    let cube = Texture { kind: TextureKind::Cube, is_array: false, levels };
     let pixels = read(&cube, Filter::Trilinear, Wrap::Repeat, "samplerCUBE t;", &calls);
     assert_close(&reds(&pixels), &[2.0, 0.0, 1.0, 2.0], 0.005);
 }

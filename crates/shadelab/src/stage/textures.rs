@@ -28,6 +28,7 @@ enum Demo {
     Noise,
     Ramp,
     Cube,
+    CubeArray,
     Volume,
     Array,
 }
@@ -42,7 +43,8 @@ impl Demo {
         Some(match kind {
             _ if (is_hidden && name != "_maintex") || name.starts_with("unity_") => return None,
             TextureKind::Any => return None,
-            TextureKind::Cube | TextureKind::CubeArray => Self::Cube,
+            TextureKind::Cube => Self::Cube,
+            TextureKind::CubeArray => Self::CubeArray,
             TextureKind::Volume => Self::Volume,
             TextureKind::Array => Self::Array,
             _ if default == "bump" || property.attribute("Normal").is_some() || hints(&["bump", "normal"]) => {
@@ -69,7 +71,7 @@ impl Demo {
             Self::Height => (Layout::Flat, vec![paint(SIDE, false, |at| grey(0.25 + 0.75 * tile_height(at)))]),
             Self::Noise => (Layout::Flat, vec![paint(SIDE / 2, false, |at| grey(noise(at.extend(0.0))))]),
             Self::Ramp => (Layout::Flat, vec![paint(SIDE / 4, srgb, ramp)]),
-            Self::Cube => (
+            Self::Cube | Self::CubeArray => (
                 Layout::Cube,
                 (0..6).map(|face| paint(SIDE / 4, srgb, |at| sunset(cube_direction(face, at)))).collect(),
             ),
@@ -79,7 +81,8 @@ impl Demo {
             }
         };
         let wrap = (self == Self::Ramp).then_some([Wrap::Clamp; 3]);
-        TextureValue { wrap, ..smooth(Texture::new(layout, layers, true)) }
+        let is_array = matches!(self, Self::Array | Self::CubeArray);
+        TextureValue { wrap, ..smooth(Texture { is_array, ..Texture::new(layout, layers, true) }) }
     }
 }
 

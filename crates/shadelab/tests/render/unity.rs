@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shadelab::{Diagnostics, MemoryFiles, Overrides, Session};
 
-use crate::fixture::{Pixel, Setup, on_both_devices, pass};
+use crate::fixture::{GREEN, Pixel, RED, Setup, on_both_devices, pass};
 
 const MATERIAL: &str = "%YAML 1.1\n--- !u!21 &2100000\nMaterial:\n  m_Name: NAME
   m_Shader: {fileID: 4800000, guid: 00000000000000000000000000000001,\n    type: 3}
@@ -75,4 +75,15 @@ fn a_wrong_type_or_name_is_noticed_over_a_saved_material_too() {
     assert!(error.contains("`_Color` takes a colour"), "{error}");
     let warnings = Setup::new().file("a.mat", unlit).object("material = 'a.mat'\nproperties._Colour = 1").warnings();
     assert!(warnings.contains("no property or variable `_Colour`") && warnings.contains("`_Color`"), "{warnings}");
+}
+
+#[test]
+fn a_picture_that_is_imported_as_an_array_fills_an_array_s_slot() {
+    let last_layer = |pixels: &[Pixel]| {
+        let settings = format!("TextureImporter:\n  textureShape: 4\n  flipbookColumns: {}\n", pixels.len());
+        let setup = Setup::new().png("a.png", pixels.len() as u32, pixels).file("a.png.meta", settings);
+        let (declarations, read) = ("UNITY_DECLARE_TEX2DARRAY(_Tex);", "UNITY_SAMPLE_TEX2DARRAY(_Tex, float3(uv, 9))");
+        setup.showing("_Tex (\"\", 2DArray) = \"\" {}", declarations, read, "properties._Tex = 'a.png'").color()
+    };
+    assert_eq!([last_layer(&[RED]), last_layer(&[RED, GREEN])], [RED, GREEN]);
 }

@@ -79,7 +79,10 @@ impl<'a> ImportSettings<'a> {
             }
             image
         };
-        Ok(Texture::new(kind, layers.into_iter().map(layer).collect(), self.mipmaps))
+        Ok(Texture {
+            is_array: shape == 4,
+            ..Texture::new(kind, layers.into_iter().map(layer).collect(), self.mipmaps)
+        })
     }
 
     /// The layers of an array or a volume, which lie in rows from the top left.

@@ -85,7 +85,10 @@ pub fn read(object: &Object, is_linear_space: bool) -> Result<Texture, String> {
         Image { size: [width as u32, height as u32], pixels }
     };
     let mipmaps = fields["m_MipCount"].count() > 1 || fields["m_MipMap"].is_on();
-    Ok(Texture::new(kind, (0..layers).map(layer).collect(), mipmaps))
+    Ok(Texture {
+        is_array: &*object.class == "Texture2DArray",
+        ..Texture::new(kind, (0..layers).map(layer).collect(), mipmaps)
+    })
 }
 
 fn gather<T: Copy + Default>(channels: [Option<usize>; 4], opaque: T, read: impl Fn(usize) -> T) -> [T; 4] {
