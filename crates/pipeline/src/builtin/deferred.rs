@@ -8,7 +8,7 @@ use shadelab_device::{
     Target,
 };
 use shadelab_scene::LightKind;
-use shadelab_source::sym;
+use shadelab_source::{Symbol, sym};
 
 use super::canvas::Canvas;
 use super::depth::record_depth;
@@ -54,11 +54,9 @@ pub fn draw(context: &mut Context, sight: &Sight, canvas: &mut Canvas) -> Option
     record_depth(context, sight);
 
     let mut values = Values::default();
-    let names = [sym!("_CameraGBufferTexture0"), sym!("_CameraGBufferTexture1"), sym!("_CameraGBufferTexture2")];
-    for (name, buffer) in names.into_iter().zip(buffers) {
+    for (name, buffer) in buffer_names().into_iter().zip(buffers.into_iter().chain([encoded.or(canvas.picture)?])) {
         values.set_texture(name, buffer.texture(Filter::Point));
     }
-    values.set_texture(sym!("_CameraGBufferTexture3"), encoded.or(canvas.picture)?.texture(Filter::Point));
     canvas.share(values);
     canvas.batch.depth = Some(DepthAttachment::new(depth.surface, None));
 
@@ -177,4 +175,13 @@ fn light_values(light: &Light) -> Values {
         values.set_matrix(sym!("unity_WorldToLight"), centring * light.to_light());
     }
     values
+}
+
+pub fn buffer_names() -> [Symbol; 4] {
+    [
+        sym!("_CameraGBufferTexture0"),
+        sym!("_CameraGBufferTexture1"),
+        sym!("_CameraGBufferTexture2"),
+        sym!("_CameraGBufferTexture3"),
+    ]
 }

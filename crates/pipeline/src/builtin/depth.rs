@@ -24,8 +24,7 @@ pub fn provide(context: &mut Context, sight: &Sight, commands: &[Command]) {
     if reads(context, sym!("_CameraDepthNormalsTexture")) {
         record_depth_normals(context, sight);
     }
-    let buffers = [sym!("_CameraGBufferTexture0"), sym!("_CameraGBufferTexture1"), sym!("_CameraGBufferTexture2")];
-    for name in buffers.into_iter().filter(|_| sight.normals.get().is_none()) {
+    for name in super::deferred::buffer_names().into_iter().filter(|_| sight.normals.get().is_none()) {
         if let Some(call) = context.reader(commands, name) {
             let message = format!("this pass reads `{name}`, which only the deferred path fills");
             let warning = Diagnostic::warning(Code::InvalidValue, call.technique.pass.syntax.span, message);

@@ -73,3 +73,11 @@ fn an_orthographic_camera_draws_forward() {
     let setup = Setup::dark().top("path = 'deferred'").quad(&only_deferred, [1.0; 4], 0.0);
     assert!(setup.warnings().contains("no pass that the forward path draws"));
 }
+
+#[test]
+fn reading_the_g_buffer_in_the_forward_path_is_warned_of() {
+    for name in (0..4).map(|number| format!("_CameraGBufferTexture{number}")) {
+        let setup = Setup::new().showing("", &format!("sampler2D {name};"), &format!("tex2D({name}, uv)"), "");
+        assert!(setup.warnings().contains(&format!("`{name}`, which only the deferred path fills")));
+    }
+}
