@@ -150,17 +150,15 @@ impl<'a> Walk<'a> {
 
     fn enter(&mut self, id: FunctionId, call: Span) -> Result<(), Diagnostic> {
         let function = &self.module.functions[id];
-        let error = |code, span, fault: &str| Diagnostic::error(code, span, format!("`{}` {fault}", function.name));
-        match (self.visits[id.index()], &function.body) {
-            (Visit::Done, _) => Ok(()),
-            (Visit::Open, _) => Err(error(Code::Recursion, call, "calls itself, and HLSL has no recursion")),
-            (_, None) => Err(error(Code::MissingFunction, call, "is declared but never defined")
-                .note(function.span, "declared here")),
-            (_, Some(body)) if function.result != Type::Void && reaches_end(self.module, body) => {
-                Err(error(Code::InvalidControlFlow, function.span, "does not return a value on every path")
+        let visit = self.visits[id.index()];
+        match function.callable_body(call, matches!(visit, Visit::Open))? {
+            _ if matches!(visit, Visit::Done) => Ok(()),
+            body if function.result != Type::Void && reaches_end(self.module, body) => {
+                let message = format!("`{}` does not return a value on every path", function.name);
+                Err(Diagnostic::error(Code::InvalidControlFlow, function.span, message)
                     .hint("end it with a `return`, even after a `discard`"))
             }
-            (_, Some(body)) => {
+            body => {
                 self.visits[id.index()] = Visit::Open;
                 self.tasks.extend([Task::Leave(id), Task::Block(body, function.span)]);
                 Ok(())

@@ -4,7 +4,7 @@
 //! short-circuit. Operands already have the types that their operation needs; only [`ExprKind::Cast`], compound
 //! assignments and `out` arguments convert.
 
-use shadelab_source::{Diagnostic, Span, Symbol, sym};
+use shadelab_source::{Code, Diagnostic, Span, Symbol, sym};
 use smallvec::SmallVec;
 
 use crate::{Arena, Assembly, Field, Id, Semantic, TextureAccess, Type, Types};
@@ -143,6 +143,16 @@ impl Function {
     /// `name` is in lower case.
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|attribute| &*attribute.name == name)
+    }
+
+    /// What a call runs. `is_open` says whether the call is made, directly or not, by this function.
+    pub fn callable_body(&self, call: Span, is_open: bool) -> Result<&Block, Diagnostic> {
+        let error = |code, fault: &str| Diagnostic::error(code, call, format!("`{}` {fault}", self.name));
+        match &self.body {
+            None => Err(error(Code::MissingFunction, "is declared but never defined").note(self.span, "declared here")),
+            Some(_) if is_open => Err(error(Code::Recursion, "calls itself, and HLSL has no recursion")),
+            Some(body) => Ok(body),
+        }
     }
 
     /// What it returns, as an output of a stage.

@@ -1,7 +1,7 @@
 //! A shadow caster that comes from a built-in shader knows nothing of what the vertex program does.
 
 use shadelab_compiler::{Compiler, StageKind};
-use shadelab_ir::scalar::{Op, Uniform};
+use shadelab_ir::scalar::{Op, Rate, Uniform};
 use shadelab_ir::{Shape, Stage, SystemValue};
 use shadelab_shaderlab::{Pass, PassKind, Shader};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, sym};
@@ -88,19 +88,12 @@ fn moves_vertex(stage: &Stage) -> Option<bool> {
             _ => ANYTHING,
         }
     };
-    let mut words: Vec<u32> = Vec::with_capacity(program.values.len());
-    for (_, instruction) in program.values.iter() {
-        let operand =
-            |index: usize| instruction.operands.get(index).and_then(|value| words.get(value.index()).copied());
-        words.push(match instruction.op {
-            Op::Constant(bits) => bits,
-            Op::Uniform(word) => uniform(word).to_bits(),
-            Op::Input(at) if input.contains(&(at as usize)) => VERTEX[at as usize - input.start].to_bits(),
-            Op::Primitive(primitive) => primitive.evaluate([0, 1, 2].map(|index| operand(index).unwrap_or(0))),
-            Op::Live => u32::MAX,
-            _ => ANYTHING.to_bits(),
-        });
-    }
+    let words = program.evaluate(Rate::Varying, |op| match op {
+        Op::Uniform(word) => uniform(word).to_bits(),
+        Op::Input(at) if input.contains(&(at as usize)) => VERTEX[at as usize - input.start].to_bits(),
+        Op::Live => u32::MAX,
+        _ => ANYTHING.to_bits(),
+    });
     let misses = |axis: usize, expected: f32| {
         Some((f32::from_bits(words[program.outputs.get(axis)?.index()]) - expected).abs() > 1e-5)
     };

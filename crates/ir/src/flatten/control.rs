@@ -4,7 +4,7 @@
 //! which keeps derivatives smooth inside a branch, as they are when FXC flattens one. Where ways through the code
 //! meet, each variable selects among the values that it has on each.
 
-use shadelab_source::{Code, Diagnostic, Span};
+use shadelab_source::Span;
 
 use super::memory::{Changes, Memory, Slot};
 use super::{Flatten, Flattener, Values};
@@ -42,16 +42,7 @@ impl Flattener<'_> {
     pub(super) fn inline(&mut self, id: FunctionId, arguments: &mut [Values], span: Span) -> Flatten<Values> {
         let module = self.module;
         let function = &module.functions[id];
-        let Some(body) = &function.body else {
-            let message = format!("`{}` is declared but never defined", function.name);
-            return Err(Diagnostic::error(Code::MissingFunction, span, message)
-                .note(function.span, "declared here")
-                .into());
-        };
-        if self.frames.iter().any(|frame| frame.function == id) {
-            let message = format!("`{}` calls itself, and HLSL has no recursion", function.name);
-            return Err(Diagnostic::error(Code::Recursion, span, message).into());
-        }
+        let body = function.callable_body(span, self.frames.iter().any(|frame| frame.function == id))?;
         let components = module.types.components(function.result);
         let returning = self.memory.allocate(std::iter::repeat_n(Memory::UNSET, components + 1));
         self.memory.set_all(returning, std::iter::repeat_n(Builder::ZERO, components + 1));

@@ -119,15 +119,19 @@ impl Program {
 
     /// Computes all that does not vary. The result is indexed by value, and holds zero for the rest.
     pub fn evaluate_uniforms(&self, uniform: impl Fn(Uniform) -> u32) -> Vec<u32> {
+        self.evaluate(Rate::Uniform, |op| if let Op::Uniform(word) = op { uniform(word) } else { 0 })
+    }
+
+    /// Computes the values up to a rate, once and in order. `given` stands in for all that is not arithmetic.
+    pub fn evaluate(&self, up_to: Rate, given: impl Fn(Op) -> u32) -> Vec<u32> {
         let mut words = vec![0; self.values.len()];
-        for (value, instruction) in self.values.iter().filter(|(value, _)| self.rate(*value) != Rate::Varying) {
+        for (value, instruction) in self.values.iter().filter(|(value, _)| self.rate(*value) <= up_to) {
             let operand = |index: usize| instruction.operands.get(index).map_or(0, |operand| words[operand.index()]);
             words[value.index()] = match instruction.op {
                 Op::Constant(bits) => bits,
-                Op::Uniform(word) => uniform(word),
                 Op::Primitive(primitive) => primitive.evaluate([operand(0), operand(1), operand(2)]),
                 Op::Lookup => operand((operand(0) as usize).saturating_add(1)),
-                _ => 0,
+                op => given(op),
             };
         }
         words
