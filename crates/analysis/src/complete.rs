@@ -149,7 +149,8 @@ impl Snapshot<'_> {
         let (folder, name) = typed.rsplit_once('/').unwrap_or(("", typed));
         let project = self
             .compiler
-            .project(&file.path)
+            .projects
+            .root(&file.path)
             .filter(|_| ["Assets", "Packages"].iter().any(|top| folder.starts_with(top)));
         let folder_path = project.as_deref().or(file.path.parent())?.join(folder);
         let files = &self.compiler.files;

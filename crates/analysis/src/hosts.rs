@@ -104,11 +104,14 @@ impl State {
     /// Of the open files, and of the project that a file is in.
     pub fn includes_around(&self, path: &Path) -> Includes {
         let (compiler, buffers, mut all) = (self.compiler_for(path), self.buffers(), Includes::default());
-        let roots = if path.starts_with(LIBRARY_FOLDER) { Vec::new() } else { compiler.asset_roots(path) };
+        let roots = if path.starts_with(LIBRARY_FOLDER) { Vec::new() } else { compiler.projects.asset_roots(path) };
         for root in roots {
             let look_through = |root: &PathBuf| {
-                let sources =
-                    compiler.files_in(root).iter().filter(|path| is_shader_source(path) || extension(path) == "inc");
+                let sources = compiler
+                    .projects
+                    .files_in(root)
+                    .iter()
+                    .filter(|path| is_shader_source(path) || extension(path) == "inc");
                 let read =
                     |path: &PathBuf| Some((path.clone(), included_names(&buffers.read_text(path).ok()?).collect()));
                 sources.filter_map(read).collect()

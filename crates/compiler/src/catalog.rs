@@ -96,7 +96,7 @@ impl Compiler {
     /// The built-in shaders always get each other, whatever the project has under their names.
     fn near_indices(&self, from: &Path) -> impl Iterator<Item = &Index> {
         let authored = Some(from).filter(|from| !from.starts_with(BUILT_IN_FOLDER));
-        let project = authored.and_then(|from| self.project(from)).map(|root| (root, Search::Thorough));
+        let project = authored.and_then(|from| self.projects.root(from)).map(|root| (root, Search::Thorough));
         let folder = authored.and_then(Path::parent).map(|folder| (folder.to_owned(), Search::Brief));
         let own = project.into_iter().chain(folder).map(|(root, search)| self.index(&root, search));
         own.chain(std::iter::once_with(|| &*BUILT_IN))
@@ -104,15 +104,15 @@ impl Compiler {
 
     /// A repository can be large, and is looked through only for a name that is nowhere nearer.
     fn far_indices(&self, from: &Path) -> impl Iterator<Item = &Index> {
-        let trees = (!from.starts_with(BUILT_IN_FOLDER)).then(|| self.trees(from)).into_iter().flatten();
-        trees.chain(self.package_folders(from)).map(|root| self.index(&root, Search::Thorough))
+        let trees = (!from.starts_with(BUILT_IN_FOLDER)).then(|| self.projects.trees(from)).into_iter().flatten();
+        trees.chain(self.projects.package_folders(from)).map(|root| self.index(&root, Search::Thorough))
     }
 
     fn index(&self, root: &Path, search: Search) -> &Index {
         let root = normalize(root);
         self.catalog.indices[search as usize].get(&root, || {
             let mut index = Index::default();
-            for path in self.crawl(&root, search).iter().filter(|path| is_shader(path)) {
+            for path in self.projects.crawl(&root, search).iter().filter(|path| is_shader(path)) {
                 index.add(path, |size| self.files.read_start(path, size).ok());
             }
             index

@@ -8,14 +8,15 @@ use shadelab_hlsl::Unit;
 use shadelab_shaderlab::{Pass, PassKind};
 use shadelab_source::{Code, Diagnostic, Diagnostics, FileSystem, Span};
 
-use crate::{Compiler, Program};
+use crate::{Compiler, Program, Projects};
 
 impl Compiler {
     /// One that has read no source, and shares what this one knows of folders, packages, the names of shaders and
     /// sound code.
     pub fn afresh(&self, files: Arc<dyn FileSystem>) -> Self {
-        let (projects, catalog) = (self.projects.clone(), self.catalog.afresh());
-        Self { projects, catalog, sound: self.sound.clone(), ..Self::new(files, self.options.clone()) }
+        let new = Self::new(files, self.options.clone());
+        let projects = Projects { known: self.projects.known.clone(), ..new.projects };
+        Self { projects, catalog: self.catalog.afresh(), sound: self.sound.clone(), ..new }
     }
 
     /// One that reads the author's sources anew. Its spans go on from this one's, and it shares the built-in files, so

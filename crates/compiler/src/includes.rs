@@ -88,7 +88,7 @@ impl Compiler {
             }
         }
         if let Some((package, _)) = in_package(&name)
-            && askers.last().is_some_and(|shader| self.package(package, shader).is_none())
+            && askers.last().is_some_and(|shader| self.projects.package(package, shader).is_none())
         {
             let hint = format!(
                 "name its folder with `--package {package}=DIR`, or open the project in Unity once to fill \
@@ -111,7 +111,7 @@ impl Compiler {
         let given = options.include_dirs.iter().chain(packages).chain(&options.unity_includes);
         let given = given.filter(|folder| !options.untrusted.contains(folder)).cloned();
         given
-            .chain(shader.into_iter().flat_map(|shader| self.home_folders(shader)))
+            .chain(shader.into_iter().flat_map(|shader| self.projects.home_folders(shader)))
             .any(|folder| is_in_sight(file, &folder))
     }
 
@@ -121,11 +121,11 @@ impl Compiler {
         let mut candidates: Vec<_> = askers.iter().filter_map(|file| Some(file.parent()?.join(name))).collect();
         if let Some(shader) = askers.last() {
             if let Some((package, rest)) = in_package(name) {
-                let found = askers.iter().rev().find_map(|from| self.package(package, from));
+                let found = askers.iter().rev().find_map(|from| self.projects.package(package, from));
                 candidates.extend(found.map(|package| package.folder.join(rest)));
             }
             let in_project = name.trim_start_matches(['/', '.']);
-            match (self.project(shader), in_project.split_once('/')) {
+            match (self.projects.root(shader), in_project.split_once('/')) {
                 (Some(root), Some(("Assets" | "Packages", _))) => candidates.push(root.join(in_project)),
                 // A repository often holds just a folder from inside `Assets`, or what is in that folder.
                 (None, Some(("Assets", inside))) => {
@@ -161,7 +161,7 @@ impl Compiler {
         match folder.strip_prefix(LIBRARY_FOLDER) {
             Ok(inside) if inside.as_os_str().is_empty() => &LIBRARY_NAMES,
             Ok(_) => &[],
-            Err(_) => self.listing(folder),
+            Err(_) => self.projects.listing(folder),
         }
     }
 

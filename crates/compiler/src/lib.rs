@@ -29,7 +29,7 @@ pub use keywords::{KeywordSet, SetKind};
 pub use platform::Platform;
 pub use pragmas::{Pragmas, StageKind, TARGETS, pragma_names};
 pub use program::{Program, Variant, gamma_keyword};
-pub use project::is_tooling;
+pub use project::{Projects, is_tooling};
 use rustc_hash::FxHashMap;
 pub use select::{SelectedPass, Selection};
 use shadelab_hlsl::{SoundItems, Unit};
@@ -58,6 +58,7 @@ pub struct CompilerOptions {
 pub struct Compiler {
     pub sources: Arc<SourceMap>,
     pub files: Arc<dyn FileSystem>,
+    pub projects: Projects,
     options: CompilerOptions,
     includes: includes::Includes,
     /// The passes of a shader share its include blocks, and their tokens go with the last of its programs.
@@ -66,7 +67,6 @@ pub struct Compiler {
     sound: Arc<SoundItems>,
     /// The latest reading of each path by [`Self::load_shared`].
     loaded: Mutex<FxHashMap<PathBuf, Loaded>>,
-    projects: Arc<project::Projects>,
     catalog: catalog::Catalog,
     interruption: Option<Arc<AtomicBool>>,
 }
@@ -82,13 +82,13 @@ impl Compiler {
     pub fn new(files: Arc<dyn FileSystem>, options: CompilerOptions) -> Self {
         Self {
             sources: Arc::default(),
+            projects: Projects { files: files.clone(), options: options.clone(), known: Arc::default() },
             files,
             options,
             includes: includes::Includes::default(),
             blocks: Mutex::default(),
             sound: Arc::default(),
             loaded: Mutex::default(),
-            projects: Arc::default(),
             catalog: catalog::Catalog::default(),
             interruption: None,
         }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use shadelab_shaderlab::{PackageRequirement, Settings};
 use shadelab_source::{folders_above, normalize};
 
-use crate::Compiler;
+use crate::{Compiler, Projects};
 
 const UNITY_VERSION: &str = "2022.3.0";
 
@@ -17,7 +17,7 @@ pub(crate) struct Package {
     version: Option<String>,
 }
 
-impl Compiler {
+impl Projects {
     /// Looks among those that are given, those that the project has installed, those that `from` is inside, and then
     /// anywhere in its trees and beside its own package.
     pub(crate) fn package(&self, name: &str, from: &Path) -> Option<Package> {
@@ -47,7 +47,7 @@ impl Compiler {
     }
 
     fn packages_in(&self, root: &Path) -> &[Package] {
-        self.projects.in_tree.get(root, || {
+        self.known.in_tree.get(root, || {
             let manifests = self.files_in(root).iter().filter(|path| path.ends_with("package.json"));
             manifests.filter_map(|path| self.read_package(path.parent()?)).collect()
         })
@@ -56,8 +56,8 @@ impl Compiler {
     /// The embedded ones, the `file:` dependencies and those in the cache, which is the order in which Unity prefers
     /// them.
     pub(crate) fn installed_packages(&self, from: &Path) -> &[Package] {
-        let Some(root) = self.project(from) else { return &[] };
-        self.projects.installed.get(&root, || {
+        let Some(root) = self.root(from) else { return &[] };
+        self.known.installed.get(&root, || {
             let (embedded, cache) = (root.join("Packages"), root.join("Library/PackageCache"));
             let dependencies = self.dependencies(&embedded.join("manifest.json"));
             let local = dependencies.iter().filter_map(|(_, source)| source.strip_prefix("file:"));
@@ -75,7 +75,7 @@ impl Compiler {
     /// The names of the packages that a file's project or package has or asks for, whether or not they are here.
     pub fn package_names(&self, from: &Path) -> Vec<String> {
         let project = self
-            .project(from)
+            .root(from)
             .into_iter()
             .flat_map(|root| ["manifest.json", "vpm-manifest.json"].map(|name| root.join("Packages").join(name)));
         let own = self.packages_around(from).map(|package| package.folder.join("package.json"));
@@ -100,7 +100,9 @@ impl Compiler {
     fn read_json(&self, path: &Path) -> Option<Value> {
         serde_json::from_str(&self.files.read_text(path).ok()?).ok()
     }
+}
 
+impl Compiler {
     /// The first requirement that is not met. Unity leaves such a pass or SubShader out, as if it were not written.
     pub fn unmet_requirement<'a>(&self, settings: &'a Settings) -> Option<&'a PackageRequirement> {
         settings.packages.iter().find(|requirement| !self.meets(requirement))
@@ -112,7 +114,7 @@ impl Compiler {
             return is_within(UNITY_VERSION, versions);
         }
         let from = self.sources.file(requirement.name.span);
-        let Some(package) = from.and_then(|file| self.package(&requirement.name.value, &file.path)) else {
+        let Some(package) = from.and_then(|file| self.projects.package(&requirement.name.value, &file.path)) else {
             return false;
         };
         match versions.strip_prefix("unity=") {

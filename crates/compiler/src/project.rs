@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
-use shadelab_source::{folders_above, identity, normalize, real_path};
+use shadelab_source::{FileSystem, folders_above, identity, normalize, real_path};
 
-use crate::Compiler;
+use crate::CompilerOptions;
 use crate::packages::Package;
 
 /// What Unity generates beside `Assets`.
@@ -52,8 +52,15 @@ impl<T> ByPath<T> {
     }
 }
 
+/// Finds the projects, repositories and packages round a file. It reads no shader.
+pub struct Projects {
+    pub(crate) files: Arc<dyn FileSystem>,
+    pub(crate) options: CompilerOptions,
+    pub(crate) known: Arc<Known>,
+}
+
 #[derive(Default)]
-pub(crate) struct Projects {
+pub(crate) struct Known {
     listings: ByPath<Vec<String>>,
     /// For each [`Search`].
     files: [ByPath<Vec<PathBuf>>; 2],
@@ -61,10 +68,10 @@ pub(crate) struct Projects {
     pub in_tree: ByPath<Vec<Package>>,
 }
 
-impl Compiler {
+impl Projects {
     /// The names in a folder, sorted.
     pub(crate) fn listing(&self, folder: &Path) -> &[String] {
-        self.projects.listings.get(folder, || {
+        self.known.listings.get(folder, || {
             let mut names = self.files.list(folder);
             names.sort();
             names
@@ -81,7 +88,7 @@ impl Compiler {
     }
 
     /// The Unity project that a file belongs to: the nearest folder above it that holds `Assets`.
-    pub fn project(&self, file: &Path) -> Option<PathBuf> {
+    pub fn root(&self, file: &Path) -> Option<PathBuf> {
         self.options.project.clone().or_else(|| self.folder_with("Assets", file))
     }
 
@@ -90,7 +97,7 @@ impl Compiler {
     pub(crate) fn trees(&self, file: &Path) -> impl Iterator<Item = PathBuf> {
         let whole = identity(file);
         let given = self.options.trees.iter().filter(move |tree| whole.starts_with(identity(tree))).cloned();
-        let project = self.project(file);
+        let project = self.root(file);
         let repository = project.is_none().then(|| self.folder_with(".git", file)).flatten();
         project.into_iter().chain(given).chain(repository)
     }
@@ -127,7 +134,7 @@ impl Compiler {
     /// Those that a search comes to. A tree is gone through only once for each.
     pub(crate) fn crawl(&self, root: &Path, search: Search) -> &[PathBuf] {
         let (root, mut budget) = (normalize(root), search.budget());
-        self.projects.files[search as usize].get(&root, || {
+        self.known.files[search as usize].get(&root, || {
             let (mut found, mut waiting) = (Vec::new(), VecDeque::from([root.clone()]));
             while let Some(path) = waiting.pop_front() {
                 let is_bulk = path.extension().is_some_and(|own| BULK_FILES.iter().any(|bulk| own == *bulk));

@@ -99,7 +99,7 @@ pub struct Guids {
 impl Guids {
     pub fn find(&self, compiler: &Compiler, guid: Guid, kind: Kind, from: &Path) -> Option<PathBuf> {
         self.found.get((guid, kind, from.with_file_name("")), || {
-            compiler.asset_roots(from).into_iter().find_map(|root| {
+            compiler.projects.asset_roots(from).into_iter().find_map(|root| {
                 let search = |extensions| self.shelf(compiler, &root, extensions).search(compiler, guid, from);
                 kind.extensions().into_iter().find_map(search)
             })
@@ -109,7 +109,7 @@ impl Guids {
     fn shelf(&self, compiler: &Compiler, root: &Path, extensions: &'static str) -> Arc<Shelf> {
         self.shelves.get((root.to_owned(), extensions), || {
             let extensions: Vec<_> = extensions.split(' ').collect();
-            let files = compiler.files_in(root).iter().filter(|path| extensions.contains(&&*extension(path)));
+            let files = compiler.projects.files_in(root).iter().filter(|path| extensions.contains(&&*extension(path)));
             let mut files: Vec<_> = files.map(|path| (path.clone(), OnceLock::new())).collect();
             files.sort_by(|(first, _), (second, _)| first.as_os_str().cmp(second.as_os_str()));
             Arc::new(Shelf { files, ..Shelf::default() })

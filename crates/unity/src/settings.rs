@@ -82,7 +82,7 @@ impl Assets<'_> {
     }
 
     fn settings_file(&self, file: &Path, name: &str) -> Result<Arc<Node>, Diagnostic> {
-        let path = self.compiler.project(file).map(|root| root.join(format!("ProjectSettings/{name}.asset")));
+        let path = self.compiler.projects.root(file).map(|root| root.join(format!("ProjectSettings/{name}.asset")));
         let Some(path) = path.filter(|path| self.compiler.files.is_file(path)) else { return Ok(Arc::default()) };
         Ok(self.file(&path, Span::NONE)?.objects.first().map(|object| object.fields.clone()).unwrap_or_default())
     }

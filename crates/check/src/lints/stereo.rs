@@ -17,7 +17,7 @@ pub fn is_in_a_vr_project(compiler: &Compiler, path: &Path) -> bool {
     let is_for_vr = |name: &String| {
         (name.starts_with("com.unity.xr.") || name.starts_with("com.vrchat.")) && !name.ends_with("legacyinputhelpers")
     };
-    compiler.package_names(path).iter().any(is_for_vr)
+    compiler.projects.package_names(path).iter().any(is_for_vr)
 }
 
 pub fn one_eyed(compiler: &Compiler, each: &ProgramPass) -> Option<Diagnostic> {

@@ -238,7 +238,7 @@ impl Writer<'_> {
     /// The file of this name in the project whose path has the most in common with the model's.
     fn nearest_file(&self, name: &str) -> Option<PathBuf> {
         let compiler = self.assets.compiler;
-        let files = compiler.files_in(compiler.asset_roots(&self.path).first()?).iter();
+        let files = compiler.projects.files_in(compiler.projects.asset_roots(&self.path).first()?).iter();
         let shared =
             |path: &&PathBuf| path.iter().zip(self.path.iter()).take_while(|(own, other)| own == other).count();
         files
