@@ -1,7 +1,7 @@
 //! Stops a loop that never ends, and says which it was in a buffer, the alarm. Once that is raised, every further
 //! invocation leaves its loops at once.
 
-use naga::{Expression, Scalar, Statement, TypeInner};
+use naga::{Expression, Statement};
 use shadelab_ir::{BinaryOp, Type};
 use shadelab_source::Span;
 
@@ -12,8 +12,9 @@ use super::{Expr, Lowerer};
 const EXHAUSTED: u32 = 1 << 30;
 
 impl Lowerer<'_> {
+    /// It is no atomic, since a helper pixel gets anything at all from one, and its loops count for derivatives.
     fn alarm(&mut self, binding: u32) -> Expr {
-        self.resource(binding, "alarm", |this| this.add_type(None, TypeInner::Atomic(Scalar::U32)))
+        self.resource(binding, "alarm", |this| this.data_type(Type::UINT))
     }
 
     fn is_quiet(&mut self, binding: u32) -> Value {
