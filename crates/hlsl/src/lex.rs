@@ -80,7 +80,7 @@ fn trivia_length(text: &str) -> Option<usize> {
         [b'\n' | b' ' | b'\t' | b'\r' | 0x0b | 0x0c, ..] => Some(blanks(1)),
         [b'/', b'/', ..] => {
             let mut ends = text.match_indices('\n').map(|(at, _)| at);
-            Some(ends.find(|&at| !text[..at].trim_end_matches('\r').ends_with('\\')).unwrap_or(text.len()))
+            Some(ends.find(|&at| !is_continued(&text[..at])).unwrap_or(text.len()))
         }
         [b'/', b'*', ..] => text[2..].find("*/").map(|at| at + 4),
         [b'\\', ..] => Some(blanks(1) + 1).filter(|&end| text.as_bytes().get(end - 1) == Some(&b'\n')),
@@ -89,6 +89,14 @@ fn trivia_length(text: &str) -> Option<usize> {
         [0xc2, 0xa0, ..] => Some(2),
         _ => None,
     }
+}
+
+/// Whether a comment goes on in the next line. In Shift-JIS, GBK and Big5, the second byte of a character can be a
+/// backslash's.
+fn is_continued(comment: &str) -> bool {
+    let Some(before) = comment.trim_end_matches('\r').strip_suffix('\\') else { return false };
+    let line = before.rsplit('\n').next().unwrap_or(before);
+    !(line.ends_with(|last: char| !last.is_ascii()) && line.contains(char::REPLACEMENT_CHARACTER))
 }
 
 fn count(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> usize {
