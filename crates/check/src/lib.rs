@@ -14,6 +14,7 @@ mod plan;
 mod policy;
 mod program;
 mod reach;
+mod refusal;
 mod report;
 mod runner;
 mod shader;

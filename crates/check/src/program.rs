@@ -8,6 +8,7 @@ use shadelab_source::{Code, Diagnostic, Severity, Symbol};
 
 use crate::lints::Properties;
 use crate::plan::plan;
+use crate::refusal::{FirstRefused, is_refusal};
 use crate::runner::Runner;
 use crate::shrink::Shrinker;
 use crate::space::{Choice, Space};
@@ -19,6 +20,8 @@ const FEW: f64 = 64.0;
 const MOST: f64 = 1e6;
 /// How many more variants may be compiled to find the keywords behind diagnostics, unless the plan says less.
 const SHRINKING_BUDGET: usize = 256;
+/// The same where each may run to a limit.
+const REFUSED_BUDGET: usize = 4;
 
 /// Each diagnostic, with the variant that has the fewest keywords among those that showed it.
 type Sightings = BTreeMap<(Code, u32, String), ((usize, Choice), Diagnostic)>;
@@ -51,19 +54,32 @@ pub fn check(
         Variants::Smart | Variants::All => None,
     };
     coverage.variants = planned.as_ref().map_or(count as usize, Vec::len);
-    coverage.passes_exhausted = usize::from(coverage.variants as f64 == count);
 
     let runner = Runner::new(compiler, program, properties);
+    let refused = FirstRefused::new();
     let sight = |index: usize| {
+        if refused.spares(index) {
+            return Sightings::new();
+        }
         let choice = planned.as_ref().map_or_else(|| space.nth(index), |choices| choices[index].clone());
         let sighting = |diagnostic: Diagnostic| {
             let (code, place, message) = identity(&diagnostic);
             ((code, place, message.to_owned()), ((space.keyword_count(&choice), choice.clone()), diagnostic))
         };
-        runner.run(&space.variant(&choice)).into_iter().rev().map(sighting).collect()
+        let found = runner.run(&space.variant(&choice));
+        if found.iter().any(is_refusal) {
+            refused.note(index);
+        }
+        found.into_iter().rev().map(sighting).collect()
     };
-    let mut sightings: Vec<_> =
-        (0..coverage.variants).into_par_iter().map(sight).reduce(Sightings::new, merge).into_values().collect();
+    let sight_all = |count: usize| (0..count).into_par_iter().map(sight).reduce(Sightings::new, merge);
+    let mut sightings = sight_all(coverage.variants);
+    if let Some(first) = refused.get() {
+        // Threads may have got to later variants. The runner remembers the earlier ones.
+        (sightings, coverage.variants, budget) = (sight_all(first + 1), first + 1, budget.min(REFUSED_BUDGET));
+    }
+    coverage.passes_exhausted = usize::from(coverage.variants as f64 == count);
+    let mut sightings: Vec<_> = sightings.into_values().collect();
 
     sightings.sort_by_key(|&((keywords, _), ref diagnostic)| (!diagnostic.is_error(), keywords, diagnostic.span));
     // Whoever asks for the default variant wants no others compiled.

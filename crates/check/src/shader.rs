@@ -9,6 +9,7 @@ use shadelab_shaderlab::{Pass, PassKind, Shader};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Span, Symbol};
 
 use crate::lints::{self, Properties};
+use crate::refusal::{FirstRefused, is_refusal};
 use crate::{CheckOptions, Checked, Coverage, Finding, identity};
 
 /// A pass with a program of its own, or a generated one, for one platform.
@@ -30,8 +31,19 @@ pub fn check_with(compiler: &Compiler, path: &Path, options: &CheckOptions, also
         let (passes, left_out) = program_passes(compiler, &shader, &options.platforms, &mut diagnostics);
         checked.coverage.passes_left_out = left_out;
         let properties = Properties::new(&shader);
-        let check = |each: &ProgramPass| crate::program::check(compiler, &each.program, &properties, options, also);
-        for (findings, coverage) in passes.par_iter().map(check).collect::<Vec<_>>() {
+        let refused = FirstRefused::new();
+        let check = |(index, each): (usize, &ProgramPass)| {
+            let check = || crate::program::check(compiler, &each.program, &properties, options, also);
+            let (findings, coverage) = (!refused.spares(index)).then(check)?;
+            if findings.iter().any(|finding| is_refusal(&finding.diagnostic)) {
+                refused.note(index);
+            }
+            Some((findings, coverage))
+        };
+        let mut outcomes: Vec<_> = passes.par_iter().enumerate().filter_map(check).collect();
+        outcomes.truncate(refused.get().map_or(usize::MAX, |first| first + 1));
+        checked.coverage.passes_left_out += passes.len() - outcomes.len();
+        for (findings, coverage) in outcomes {
             checked.findings.extend(findings);
             checked.coverage += coverage;
         }
@@ -58,6 +70,9 @@ pub fn program_passes(
         .enumerate()
         .flat_map(|(index, subshader)| subshader.passes.iter().map(move |pass| (index, pass)))
     {
+        if diagnostics.iter().any(is_refusal) {
+            break;
+        }
         if let Some(requirement) = compiler.unmet_requirement(&pass.settings) {
             left_out.push((requirement.name.span, "this requirement is not met".to_owned()));
             continue;
