@@ -73,7 +73,7 @@ impl Compiler {
         let exact = candidates.iter().zip(&spellings).filter(|(path, spelled)| Some(*path) == spelled.as_ref());
         for (asked, path) in exact.chain(candidates.iter().zip(&spellings)) {
             let path = path.as_ref().unwrap_or(asked);
-            if !is_shader_source(path) && self.files.is_file(path) && !self.may_include(path, askers.last()) {
+            if !is_shader_source(path) && self.files.is_file(path) && !self.may_include(path, &askers) {
                 let message = format!("`{}` is no shader source, and is hidden or outside the project", path.display());
                 let hint = "give it an ending such as `.hlsl`, or add its folder with `-I`";
                 return Err(Diagnostic::error(Code::UnreadableFile, asked_at, message).hint(hint));
@@ -104,15 +104,17 @@ impl Compiler {
             .suggest(name.rsplit('/').next().unwrap_or(&name), near))
     }
 
-    /// Whether a file is in one of the folders where an include may have any ending.
-    fn may_include(&self, file: &Path, shader: Option<&PathBuf>) -> bool {
+    /// Whether a file is in one of the folders where an include may have any ending. The shader may be a link to
+    /// another project, and the file that asks a stranger's, so it must be at home to both.
+    fn may_include(&self, file: &Path, askers: &[PathBuf]) -> bool {
         let options = &self.options;
         let packages = options.packages.iter().map(|(_, folder)| folder);
         let given = options.include_dirs.iter().chain(packages).chain(&options.unity_includes);
-        let given = given.filter(|folder| !options.untrusted.contains(folder)).cloned();
-        given
-            .chain(shader.into_iter().flat_map(|shader| self.projects.home_folders(shader)))
-            .any(|folder| is_in_sight(file, &folder))
+        let is_at_home = |asker: Option<&PathBuf>| {
+            asker.is_some_and(|asker| self.projects.home_folders(asker).any(|folder| is_in_sight(file, &folder)))
+        };
+        given.filter(|folder| !options.untrusted.contains(folder)).any(|folder| is_in_sight(file, folder))
+            || (is_at_home(askers.first()) && is_at_home(askers.last()))
     }
 
     /// Beside each open file from the innermost out, in the project and its packages, in the `-I` folders and in the

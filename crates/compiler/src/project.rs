@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
-use shadelab_source::{FileSystem, folders_above, identity, normalize, real_path};
+use shadelab_source::{FileSystem, folders_above, identity, normalize, place_under, real_path};
 
 use crate::CompilerOptions;
 use crate::packages::Package;
@@ -104,13 +104,24 @@ impl Projects {
 
     /// The folders that an input may treat as its own: the one that it is in, its project, its repository or else its
     /// package, and those that the user is working on.
-    pub fn home_folders(&self, input: &Path) -> impl Iterator<Item = PathBuf> {
+    pub(crate) fn home_folders(&self, input: &Path) -> impl Iterator<Item = PathBuf> {
         let (input, options) = (real_path(input), &self.options);
         let above = |name| self.folder_with(name, &input);
         let around =
             [input.parent().map(Path::to_owned), above("Assets"), above(".git").or_else(|| above("package.json"))];
         let project = options.project.iter().filter(|folder| !options.untrusted.contains(folder));
         around.into_iter().flatten().chain(project.chain(&options.trees).cloned())
+    }
+
+    /// Whether an input may have a file written: one in its home folders, and not in `.git`. An input that a link in one
+    /// of the [trees](CompilerOptions::trees) has led out of them may not.
+    pub fn may_write(&self, input: &Path, output: &Path) -> bool {
+        let is_in_a_tree = |resolve: fn(&Path) -> PathBuf| {
+            self.options.trees.iter().any(|tree| resolve(input).starts_with(resolve(tree)))
+        };
+        let is_outside_git = |place: PathBuf| place.iter().all(|name| !name.eq_ignore_ascii_case(".git"));
+        (is_in_a_tree(real_path) || !is_in_a_tree(identity))
+            && self.home_folders(input).any(|folder| place_under(output, &folder).is_some_and(is_outside_git))
     }
 
     /// The folders whose assets a file may refer to, nearest first.

@@ -127,7 +127,7 @@ impl Session {
     /// Whether an input may have a file written: one in its own folder, project or repository, or in one of the
     /// [trees](CompilerOptions::trees). Links are followed.
     pub fn may_write(&self, input: &Path, output: &Path) -> bool {
-        self.compiler.projects.home_folders(input).any(|folder| shadelab_source::place_under(output, &folder).is_some())
+        self.compiler.projects.may_write(input, output)
     }
 
     /// Checks `.shader` and `.mat` files on all threads. `done` hears of each as it ends.
