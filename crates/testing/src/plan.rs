@@ -7,9 +7,9 @@ use shadelab::{Code, Diagnostic, Diagnostics, KeywordChoice, Session, Span, Span
 
 /// How many cases the sweeps of one expectation may make.
 const MAX_CASES: usize = 1024;
+const MAX_SCENE_CASES: usize = 16_384;
 
 /// How a picture differs from the scene's own.
-#[derive(Clone, PartialEq)]
 pub struct Shot {
     pub time: f32,
     enabled: Vec<Symbol>,
@@ -25,6 +25,11 @@ pub struct Planned<'a> {
 }
 
 impl Shot {
+    /// What tells it from others.
+    pub fn key(&self) -> (u32, &[Symbol], &[Symbol]) {
+        (self.time.to_bits(), &self.enabled, &self.disabled)
+    }
+
     pub fn applied_to(&self, scene: &Scene) -> Scene {
         let mut scene = Scene { time: self.time, ..scene.clone() };
         scene.keywords.retain(|keyword| !self.disabled.contains(keyword));
@@ -40,8 +45,20 @@ impl Shot {
 pub fn plan<'a>(session: &Session, scene: &'a Scene, diagnostics: &mut Diagnostics) -> Option<Vec<Planned<'a>>> {
     let sweeps = scene.expectations.iter().any(|own| own.value.variants != Variants::Own);
     let choices = if sweeps { session.keyword_choices(scene, diagnostics)? } else { Vec::new() };
-    let plans: Vec<_> = scene.expectations.iter().map(|own| diagnostics.report(cases(scene, own, &choices))).collect();
-    Some(plans.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
+    let (mut planned, mut is_sound) = (Vec::new(), true);
+    for expectation in &scene.expectations {
+        let own = cases(scene, expectation, &choices).and_then(|own| {
+            let message = format!("with this expectation, the scene has more than {MAX_SCENE_CASES} cases");
+            let error = Diagnostic::error(Code::LimitExceeded, expectation.span, message);
+            if planned.len() + own.len() > MAX_SCENE_CASES { Err(error) } else { Ok(own) }
+        });
+        let is_refused = own.as_ref().is_err_and(|error| error.code == Code::LimitExceeded);
+        is_sound &= diagnostics.report(own).map(|own| planned.extend(own)).is_some();
+        if is_refused {
+            break;
+        }
+    }
+    is_sound.then_some(planned)
 }
 
 fn cases<'a>(

@@ -1,19 +1,19 @@
 //! Draws the planned pictures and judges them.
 
-use std::collections::BTreeMap;
-use std::io::ErrorKind;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbImage};
 use rayon::prelude::*;
-use shadelab::scene::{Expected, Scene};
+use shadelab::scene::{Expected, Scene, decode_picture, read_asset};
 use shadelab::{Code, Diagnostic, Diagnostics, FileSystem, Overrides, Picture, Session, Span, extension, identity};
 
 use crate::plan::{Planned, Shot, plan};
 use crate::{Case, Encoded, Outcome, Reference, Strictness, Suite, Verdict, compare};
 
+const MAX_NAME_BYTES: usize = 255;
 const UPDATE_HINT: &str = "if the new picture is right, run again with `--update`";
 
 /// Runs scene files on all of a session's threads. `references` holds their images, and `done` hears of each scene.
@@ -51,6 +51,8 @@ fn suite(session: &Session, references: &dyn FileSystem, path: &Path) -> Suite {
 fn protection(session: &Session, scene: &Path, reference: &Path) -> Option<&'static str> {
     if extension(reference) != "png" {
         Some("only a reference that ends in `.png` can be updated")
+    } else if reference.iter().any(|name| name.len() > MAX_NAME_BYTES) {
+        Some("a file's name may have 255 bytes")
     } else if !session.may_write(scene, reference) {
         Some(
             "a reference outside the scene's folder, project and repository is updated only if a folder that holds it is tested",
@@ -69,11 +71,13 @@ fn cases(
     all: &mut Diagnostics,
 ) -> Vec<Case> {
     let mut shots: Vec<(&Shot, Vec<usize>)> = Vec::new();
+    let mut places = HashMap::new();
     for (index, case) in planned.iter().enumerate() {
-        match shots.iter_mut().find(|(shot, _)| **shot == case.shot) {
-            Some((_, users)) => users.push(index),
-            None => shots.push((&case.shot, vec![index])),
-        }
+        let place = *places.entry(case.shot.key()).or_insert_with(|| {
+            shots.push((&case.shot, Vec::new()));
+            shots.len() - 1
+        });
+        shots[place].1.push(index);
     }
     // A renderer of its own makes each picture what `render` gives, whatever was drawn before.
     let draw = |(shot, users): &(&Shot, Vec<usize>)| {
@@ -123,18 +127,16 @@ fn judge(planned: &Planned, picture: Picture, png: &Encoded, references: &dyn Fi
             let strictness = Strictness { tolerance: own.tolerance, outliers: own.outliers };
             case.reference =
                 Some(Reference { path: path.clone(), strictness, protection: None, before: None, difference: None });
-            let unreadable = |why: &dyn std::fmt::Display| format!("cannot read `{}`: {why}", path.display());
-            let old = references.read(path).map_err(|error| match error.kind() {
-                ErrorKind::NotFound => format!("there is no `{}` yet", path.display()),
-                _ => unreadable(&error),
-            });
-            match old.and_then(|bytes| image::load_from_memory(&bytes).map_err(|error| unreadable(&error))) {
+            match read_asset(references, path, span).and_then(|bytes| decode_picture(&bytes, path, span)) {
                 Ok(old) => case.hold_against(
                     &old.into_rgb8(),
                     &DynamicImage::from(picture.to_image(false)).into_rgb8(),
                     UPDATE_HINT,
                 ),
-                Err(why) => case.verdict = case.failure(&why, Some(UPDATE_HINT)),
+                Err(_) if !references.is_file(path) => {
+                    case.verdict = case.failure(&format!("there is no `{}` yet", path.display()), Some(UPDATE_HINT));
+                }
+                Err(error) => case.verdict = case.failure(&error.message, error.hint.as_deref().or(Some(UPDATE_HINT))),
             }
         }
     }
