@@ -58,6 +58,10 @@ struct Known {
 
 impl Baseline {
     pub fn parse(json: &str) -> Result<Self, String> {
+        // A shell empties the file that a report is to replace.
+        if json.is_empty() {
+            return Ok(Self::default());
+        }
         // serde's own message quotes values, and a stranger's settings may name any file.
         serde_json::from_str(json)
             .map_err(|error| format!("it is no report, from line {}, column {} on", error.line(), error.column()))

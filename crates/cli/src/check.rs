@@ -14,7 +14,7 @@ use shadelab::{
 };
 
 use crate::config::Config;
-use crate::console::{Progress, print, without_commands};
+use crate::console::{Progress, answer, complain, print};
 use crate::files::Files;
 use crate::{Failure, walk};
 
@@ -25,7 +25,7 @@ const MAX_PIPED: u64 = (64 << 20) + 1;
 pub struct Check {
     /// Shaders, materials, folders or projects; - is standard input
     #[arg(required = true, value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
     #[command(flatten)]
     settings: CheckSettings,
     /// Check only the Ith of N parts, counted from 1
@@ -39,6 +39,13 @@ pub struct Check {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = crate::arguments::threads)]
     threads: Option<NonZeroUsize>,
+}
+
+impl Check {
+    /// Where `shadelab.toml` is looked for.
+    pub fn first_path(&self) -> &Path {
+        if self.paths[0] == Path::new("-") { &self.stdin_path } else { &self.paths[0] }
+    }
 }
 
 /// The flags that `shadelab.toml` can hold too.
@@ -151,6 +158,9 @@ pub fn run(arguments: Check, config: Config, mut compiler: CompilerOptions) -> R
         inputs.push(stdin_path.clone());
         files.piped = Some((stdin_path, bytes));
     }
+    if inputs.is_empty() {
+        complain("warning: there is no shader or material to check\n");
+    }
     let (index, count) = shard.unwrap_or((1, 1));
     let inputs: Vec<_> = inputs.into_iter().skip(index - 1).step_by(count).collect();
 
@@ -161,11 +171,9 @@ pub fn run(arguments: Check, config: Config, mut compiler: CompilerOptions) -> R
     let report = session.check(&inputs, &options, &policy, |_| progress.step());
     drop(progress);
     match format {
-        FormatName::Human => {
-            print(anstream::stdout(), &without_commands(&report.render(Format::Human(Style::Colored))))
-        }
-        FormatName::Json => print(std::io::stdout(), &report.render(Format::Json)),
-        FormatName::Sarif => print(std::io::stdout(), &report.render(Format::Sarif)),
+        FormatName::Human => answer(&report.render(Format::Human(Style::Colored)), false),
+        FormatName::Json => answer(&report.render(Format::Json), true),
+        FormatName::Sarif => answer(&report.render(Format::Sarif), true),
         FormatName::Github => print(std::io::stdout(), &report.render(Format::Github)),
     }?;
     if report.has_errors() { Err(Failure::Input) } else { Ok(()) }

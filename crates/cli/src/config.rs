@@ -10,6 +10,7 @@ use crate::Failure;
 use crate::check::CheckSettings;
 
 const NAME: &str = "shadelab.toml";
+const MAX_BYTES: usize = 64 << 10;
 
 /// Its paths are relative to its own folder.
 #[derive(Default, Deserialize)]
@@ -46,6 +47,9 @@ impl Config {
         let path = folder.join(NAME);
         let unreadable = |why: String| Failure::Usage(format!("cannot read `{}`: {why}", path.display()));
         let text = Disk.read_text(&path).map_err(|error| unreadable(error.to_string()))?;
+        if text.len() > MAX_BYTES {
+            return Err(unreadable(format!("it is larger than {} KiB", MAX_BYTES >> 10)));
+        }
         Ok(Self { folder, ..toml::from_str(&text).map_err(|error| unreadable(error.to_string()))? })
     }
 

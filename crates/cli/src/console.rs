@@ -37,6 +37,14 @@ pub fn without_commands(text: &str) -> String {
     text.replace("##[", "## [").split_inclusive('\n').map(plain).collect()
 }
 
+/// Prints a command's answer. JSON spells a workflow command so that it reads back the same.
+pub fn answer(text: &str, is_json: bool) -> Result<(), Failure> {
+    match is_json {
+        true => print(std::io::stdout(), &text.replace("##[", "#\\u0023[")),
+        false => print(anstream::stdout(), &without_commands(text)),
+    }
+}
+
 /// A reader that has seen enough, as `head` does, is no failure.
 pub fn print(mut output: impl Write, text: &str) -> Result<(), Failure> {
     match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {

@@ -63,7 +63,7 @@ pub fn run(arguments: Debug, compiler: CompilerOptions) -> Result<(), Failure> {
         (crate::start(inputs, Options { compiler, ..Options::default() })?, Diagnostics::default());
     let answer = arguments.answer(&session, &files, watch.as_deref(), &mut diagnostics);
     console::report(diagnostics.iter(), session.sources());
-    console::print(anstream::stdout(), &answer?)
+    console::answer(&answer?, matches!(arguments.format, InspectFormat::Json))
 }
 
 impl Debug {

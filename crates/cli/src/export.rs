@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use shadelab::scene::{Assignment, ColorSpace};
-use shadelab::{CompilerOptions, Conventions, Diagnostics, ExportOptions, Options, Symbol, Target};
+use shadelab::{CompilerOptions, Conventions, Diagnostics, Disk, ExportOptions, FileSystem, Options, Symbol, Target};
 
 use crate::Failure;
 use crate::files::{Files, require_file};
@@ -46,6 +46,10 @@ fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> &'static str)
 pub fn run(arguments: Export, compiler: CompilerOptions) -> Result<(), Failure> {
     let Export { input, target, output, pass, set, keyword, conventions, color_space } = arguments;
     require_file(&input)?;
+    let manifest = output.join("manifest.json");
+    if !manifest.is_symlink() && Disk.read_text(&manifest).is_ok_and(|text| !text.contains("\"format_version\"")) {
+        return Err(Failure::Usage(format!("`{}` is there already, and is no export's", manifest.display())));
+    }
     let keywords = keyword.iter().map(|keyword| Symbol::new(keyword)).collect();
     let options = ExportOptions { target, conventions, passes: pass, properties: set, keywords, color_space };
     let (files, mut diagnostics) = (Arc::new(Files::default()), Diagnostics::default());

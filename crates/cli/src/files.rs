@@ -92,6 +92,8 @@ impl Files {
         } else if path.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
         }
+        // A name that the system refuses would otherwise fail only after other files have been replaced.
+        path.try_exists()?;
         // Opened as any other file is, so that its permissions are the usual ones.
         let folder = path.parent().unwrap_or(path);
         let mut draft = tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
@@ -101,7 +103,8 @@ impl Files {
 }
 
 pub fn create_folder(path: &Path) -> Result<(), Failure> {
-    std::fs::create_dir_all(path).map_err(|error| unwritable(path, error))
+    let plain = |error: io::Error| if path.is_file() { io::ErrorKind::NotADirectory.into() } else { error };
+    std::fs::create_dir_all(path).map_err(|error| unwritable(path, plain(error)))
 }
 
 fn unwritable(path: &Path, error: io::Error) -> Failure {

@@ -9,6 +9,7 @@ use shadelab::{Diagnostics, Disk, FileSystem, Overrides, Session, Style, extensi
 
 use crate::console::{self, Progress};
 use crate::files::Files;
+use crate::output::Output;
 use crate::render::Render;
 use crate::{Failure, walk};
 
@@ -28,6 +29,9 @@ pub fn run(session: &Session, files: &Files, arguments: &Render, overrides: Over
     }
     let size = overrides.size.unwrap_or(SIZE);
     let (is_sheet, index) = (extension(&output) == "png", output.join(INDEX));
+    if !is_sheet && !output.is_dir() && Output::new(&output, false).is_ok() {
+        return Err(Failure::Usage("a gallery is written to a folder, or to one `.png`".into()));
+    }
     if is_sheet && inputs.len() as u64 * u64::from(size[0]) * u64::from(size[1]) > MAX_SHEET_PIXELS {
         return Err(Failure::Usage(format!("{} pictures of this size are too many for one sheet", inputs.len())));
     }

@@ -49,7 +49,7 @@ fn main() -> ExitCode {
 fn run(Arguments { command, sources }: Arguments) -> Result<(), Failure> {
     let config = Config::above(match &command {
         Command::Render(render) => &render.input,
-        Command::Check(check) => &check.paths[0],
+        Command::Check(check) => check.first_path(),
         Command::Export(export) => &export.input,
         Command::Preview(preview) => &preview.input,
         Command::Debug(debug) => &debug.input,
@@ -67,13 +67,15 @@ fn run(Arguments { command, sources }: Arguments) -> Result<(), Failure> {
         Command::Preview(preview) => preview::run(preview, compiler),
         Command::Debug(debug) => debug::run(debug, compiler),
         Command::Lsp { .. } | Command::Completions { .. } => unreachable!("these take no input, and have run"),
-        Command::Expand { input } => describe(&input, compiler, Session::expand),
-        Command::Inspect { input, format } => describe(&input, compiler, |session, input, diagnostics| {
-            session.inspect(input, diagnostics).map(|inspection| match format {
-                InspectFormat::Human => inspection.to_string(),
-                InspectFormat::Json => inspection.to_json(),
-            })
-        }),
+        Command::Expand { input } => {
+            let (text, output) = (describe(&input, compiler, Session::expand)?, std::io::stdout());
+            // In a file, a shader's text must stay as it is.
+            console::print(&output, &if output.is_terminal() { console::defused(&text) } else { text })
+        }
+        Command::Inspect { input, format } => match (describe(&input, compiler, Session::inspect)?, format) {
+            (inspection, InspectFormat::Human) => console::answer(&console::defused(&inspection.to_string()), false),
+            (inspection, InspectFormat::Json) => console::answer(&inspection.to_json(), true),
+        },
     }
 }
 
@@ -91,18 +93,16 @@ fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {
     console::print(std::io::stdout(), &String::from_utf8_lossy(&script))
 }
 
-/// Prints some text about one shader.
-fn describe(
+/// Asks something about one shader.
+fn describe<T>(
     input: &Path,
     compiler: CompilerOptions,
-    text: impl FnOnce(&Session, &Path, &mut Diagnostics) -> Option<String>,
-) -> Result<(), Failure> {
+    ask: impl FnOnce(&Session, &Path, &mut Diagnostics) -> Option<T>,
+) -> Result<T, Failure> {
     files::require_file(input)?;
     let (session, mut diagnostics) =
         (start(Arc::new(Disk), Options { compiler, ..Options::default() })?, Diagnostics::default());
-    let text = text(&session, input, &mut diagnostics);
+    let answer = ask(&session, input, &mut diagnostics);
     console::report(diagnostics.iter(), session.sources());
-    let (text, output) = (text.ok_or(Failure::Input)?, std::io::stdout());
-    // In a file, a shader's text must stay as it is.
-    console::print(&output, &if output.is_terminal() { console::defused(&text) } else { text })
+    answer.ok_or(Failure::Input)
 }

@@ -81,6 +81,12 @@ pub fn run(arguments: Render, compiler: CompilerOptions) -> Result<(), Failure> 
     require_file(input)?;
     let beside = || PathBuf::from(input.file_name().unwrap_or_default()).with_extension("png");
     let path = arguments.output.clone().unwrap_or_else(beside);
+    if arguments.output.is_none() && !arguments.no_output && path.with_added_extension("meta").is_file() {
+        return Err(Failure::Usage(format!(
+            "`{}` is an asset of the project; name the picture with `-o`",
+            path.display()
+        )));
+    }
     let output = (!arguments.no_output).then(|| Output::new(&path, arguments.frames.is_some())).transpose()?;
     let mut diagnostics = Diagnostics::default();
     let outcome = draw(&session, &files, &arguments, output.as_ref(), &mut diagnostics);

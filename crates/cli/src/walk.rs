@@ -3,36 +3,43 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 use shadelab::{Disk, FileSystem, extension, identity, normalize, real_path};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Failure;
 use crate::files::require_file;
 
-/// Patterns, each with the folder that it is relative to.
+/// Sets of patterns, each with the folder that it is relative to.
 #[derive(Default)]
-pub struct Excluded(Vec<(PathBuf, GlobMatcher)>);
+pub struct Excluded(Vec<(PathBuf, GlobSet)>);
 
 impl Excluded {
     pub fn new(groups: &[(&Path, &Vec<String>)]) -> Result<Self, Failure> {
-        let patterns =
-            groups.iter().flat_map(|&(folder, patterns)| patterns.iter().map(move |pattern| (folder, pattern)));
-        let compile = |(folder, pattern): (&Path, &String)| {
-            let glob = GlobBuilder::new(pattern.trim_start_matches("./").trim_end_matches('/'))
-                .literal_separator(true)
-                .build();
-            Ok((identity(folder), glob.map_err(|error| Failure::Usage(error.to_string()))?.compile_matcher()))
-        };
-        patterns.map(compile).collect::<Result<_, _>>().map(Self)
+        let mut sets = BTreeMap::new();
+        for &(folder, patterns) in groups {
+            for pattern in patterns.iter().map(|pattern| pattern.trim_start_matches("./").trim_end_matches('/')) {
+                let rest = pattern.trim_start_matches("../");
+                let above = &pattern[..pattern.len() - rest.len()];
+                let folder = if Path::new(rest).is_absolute() { PathBuf::new() } else { identity(&folder.join(above)) };
+                let glob = GlobBuilder::new(rest).literal_separator(true).build().map_err(unusable)?;
+                sets.entry(folder).or_insert_with(GlobSet::builder).add(glob);
+            }
+        }
+        let sets = sets.into_iter().map(|(folder, set)| Ok((folder, set.build().map_err(unusable)?)));
+        sets.collect::<Result<_, _>>().map(Self)
     }
 
     fn has(&self, path: &Path) -> bool {
-        self.0.iter().any(|(folder, glob)| {
+        self.0.iter().any(|(folder, set)| {
             let path = identity(path);
-            glob.is_match(path.strip_prefix(folder).unwrap_or(&path))
+            set.is_match(path.strip_prefix(folder).unwrap_or(&path))
         })
     }
+}
+
+fn unusable(error: globset::Error) -> Failure {
+    Failure::Usage(format!("cannot use the patterns to exclude: {error}"))
 }
 
 /// Each once, sorted. A file that is named is taken whatever its ending, and even if it is excluded.
@@ -78,12 +85,12 @@ fn is_tooling(entry: &DirEntry) -> bool {
 }
 
 /// Whether a file seems to be a scene with a list of tables, such as `object`. Other programs have `.toml` files too,
-/// and a broken scene must count, so that its errors are seen.
+/// and a broken, misspelt or unreadable scene must count, so that its errors are seen.
 pub fn is_scene_with(path: &Path, list: &str) -> bool {
-    let openings = [format!("[[{list}]]"), format!("{list}=[")];
+    let openings = [format!("[[{list}]]"), format!("[[{list}s]]"), format!("[{list}]"), format!("{list}=[")];
     let opens_it = |line: &str| {
         let line = line.replace([' ', '\t', '"', '\''], "");
         openings.iter().any(|opening| line.starts_with(opening))
     };
-    extension(path) == "toml" && Disk.read_text(path).is_ok_and(|text| text.lines().any(opens_it))
+    extension(path) == "toml" && Disk.read_text(path).ok().is_none_or(|text| text.lines().any(opens_it))
 }

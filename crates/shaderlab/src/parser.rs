@@ -56,7 +56,9 @@ fn find_texture_kinds(pass: &mut Pass, properties: &[Property]) {
 impl Scanner<'_> {
     pub(crate) fn shader(&mut self, shader: &mut Shader) -> Parse<()> {
         if !self.eat_word("Shader") {
-            return Err(self.expected("`Shader`").hint("a shader file starts with `Shader \"Name\" {`"));
+            return Err(self.expected("`Shader`").hint(
+                "a shader file starts with `Shader \"Name\" {`; an include is checked through the shaders that use it",
+            ));
         }
         let name = self.string("the shader's name")?;
         (shader.name, shader.span) = (name.value, name.span);

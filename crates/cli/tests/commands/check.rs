@@ -107,3 +107,24 @@ fn what_expand_prints_checks_and_inspects() {
     assert!(folder.run("inspect old.shader", "", 0)[0].contains("Pass 0: fixed function"));
     folder.with("bad.shader", "Shader {").run("inspect bad.shader --format json", "", 1);
 }
+
+#[test]
+fn an_empty_baseline_hides_nothing_so_that_it_can_be_written_anew() {
+    let folder = Folder::new().with("a.shader", broken()).with("shadelab.toml", "check.baseline = 'a.json'");
+    assert_eq!(check(&folder.with("a.json", ""), ".", 1)["failed"], 1);
+}
+
+#[test]
+fn standard_input_gets_the_settings_of_the_file_that_it_stands_for() {
+    let folder = Folder::new().with("art/shadelab.toml", "define = ['GRENE']");
+    folder.run("check - --stdin-path art/a.shader", &broken(), 0);
+}
+
+#[test]
+fn a_pattern_to_exclude_may_be_absolute_or_start_further_up() {
+    let folder = Folder::new().with("a.shader", broken());
+    let whole = folder.0.path().canonicalize().unwrap();
+    for start in [whole.display().to_string(), format!("../{}", whole.file_name().unwrap().display())] {
+        assert_eq!(check(&folder, &format!(". --exclude {start}/a.*"), 0)["files"], 1);
+    }
+}

@@ -66,6 +66,15 @@ fn a_link_does_not_disguise_a_file() {
 }
 
 #[test]
+fn a_link_to_another_project_s_shader_does_not_open_that_project() {
+    let folder =
+        including("own.hlsl").with("home/b.shader", SHADER.replace("float4 _Color;", "#include \"own.hlsl\"\n"));
+    let folder =
+        folder.with_link("repo/b.shader", "../home/b.shader").with("repo/own.hlsl", "#include \"../home/key\"");
+    assert!(!folder.reveals("check b.shader") && !folder.reveals("check ."));
+}
+
+#[test]
 fn a_settings_file_opens_no_folder_beyond_its_own() {
     for settings in ["include = ['../home']", "unity_includes = '../home'", "include = ['shared']", "project = '..'"] {
         for name in ["key", "../../home/key"] {
@@ -123,6 +132,10 @@ fn a_scene_updates_no_picture_beyond_its_own_folders() {
         assert_eq!(fs::read_dir(folder.0.path().join("home")).unwrap().count(), 1);
         folder.run("test repo home --update", "", 0);
     }
+    expecting("../.git/a.png").run("test repo --update", "", 1);
+    let folder = expecting("b.png").with("home/b.toml", "size = [4, 4]\n[[expect]]\nimage = 'a.png'");
+    assert!(folder.run("test repo --update", "", 1)[0].ends_with("1 updated, 1 failed\n"));
+    assert_eq!(folder.read("home/a.png"), b"mine");
     expecting("../.references/a.png").run("test repo/tests/a.toml --update", "", 0);
 }
 
@@ -152,6 +165,7 @@ fn names_and_messages_stay_text() {
         "test art --report a.html --junit a.xml",
         "debug art/*.toml --pixel 1,1",
         "check art/*.shader/none",
+        "inspect a.shader",
     ];
     for arguments in commands {
         let output = folder.script(&format!("GITHUB_ACTIONS=true CLICOLOR_FORCE=1 \"$0\" {arguments} 2>&1"));
@@ -161,6 +175,10 @@ fn names_and_messages_stay_text() {
         let mut lines = printed.lines().filter(|line| !line.starts_with("::error file="));
         assert!(lines.all(|line| !line.starts_with("::") && !line.contains("##[")), "{arguments}: {printed:?}");
     }
+    let json = &folder.run("check art --format json", "", 1)[0];
+    assert!(
+        !json.contains("##[") && serde_json::from_str::<serde_json::Value>(json).unwrap().to_string().contains("##[")
+    );
     assert!(!folder.run("inspect a.shader", "", 0)[0].contains(['\x1b', '\u{9b}']));
     for page in ["site/index.html", "a.html", "a.xml"] {
         let text = String::from_utf8(folder.read(page)).unwrap();
@@ -208,6 +226,17 @@ fn an_interruption_leaves_only_whole_files() {
             assert!(name.ends_with(".png") && image::load_from_memory(&folder.read(name)).is_ok(), "{name}");
         }
     }
+}
+
+#[test]
+fn a_double_byte_character_does_not_continue_a_comment() {
+    let commented = |comment: &[u8]| {
+        let (before, after) = SHADER.split_once("float4 color =").unwrap();
+        [before.as_bytes(), b"// ", comment, b"\r\nfloat4 color =", after.as_bytes()].concat()
+    };
+    // 表 in Shift-JIS, and then in UTF-8 with a real backslash.
+    Folder::new().with("a.shader", commented(b"\x95\x5c")).run("check a.shader", "", 0);
+    Folder::new().with("a.shader", commented("表\\".as_bytes())).run("check a.shader", "", 1);
 }
 
 #[test]

@@ -105,6 +105,10 @@ rows! {
     scene_file "a scene file" {
         Folder::new().with_size("a.toml", (16 << 20) + 1).refuses(DRAW, "larger than 16 MiB");
     }
+    settings "`shadelab.toml`" {
+        let excluding = |length| shader("").with("shadelab.toml", format!("check.exclude = ['{}']", "?".repeat(length)));
+        excluding(70_000).refuses("check .", "larger than 64 KiB");
+    }
     entries "passes, commands" {
         shader(&format!("SubShader {{ {} }}", "Pass {} ".repeat(5000))).refuses(CHECK, "more than 4096 passes");
     }
@@ -264,6 +268,8 @@ rows! {
     cases "cases" {
         let text = "[[object]]\nshader = 'a.shader'\n[[expect]]\npixel = [0, 0]\ncolor = [0, 0, 0]\nvariants = 'all'";
         program(&series(30, "#pragma multi_compile _ KTHIS"), "").with("a.toml", text).refuses("test a.toml", "1024 cases");
+        let expectation = format!("[[expect]]\npixel = [0, 0]\ncolor = [0, 0, 0]\ntimes = [{}]\n", "0,".repeat(1000));
+        scene(&expectation.repeat(500)).refuses("test a.toml", "more than 16384 cases");
     }
     frames "frames" {
         Folder::new().refuses("render plain.shader --frames 100001", "100000");
@@ -284,6 +290,14 @@ fn a_loop_that_never_ends_is_stopped() {
             program("sampler2D map;", body).refuses(&arguments, "this loop does not end");
         }
     }
+}
+
+#[test]
+fn a_limit_is_reached_once_for_all_passes_and_variants() {
+    let (keywords, macros) = (series(6, "#pragma multi_compile _ KTHIS"), series(60, "#define ATHIS ALAST ALAST"));
+    let shared = format!("{VERTEX}\n{keywords}#define A0 K1 K2 K3 K4 K5 K6\n{macros}A60");
+    let passes = "Pass { CGPROGRAM\nENDCG }\n".repeat(1000);
+    shader(&format!("CGINCLUDE\n{shared}\nENDCG SubShader {{ {passes} }}")).refuses(CHECK, "10000000 tokens");
 }
 
 #[test]

@@ -86,3 +86,14 @@ fn a_sheet_has_the_pictures_in_rows() {
         ((22, 9), [255, 0, 0], [0, 255, 0])
     );
 }
+
+#[test]
+fn a_name_that_the_user_did_not_give_replaces_no_file_of_theirs() {
+    let folder = Folder::new().with("plain.png", "mine").with("plain.png.meta", "").with("site/manifest.json", "{}");
+    assert!(folder.render("plain.shader", 2).contains("name the picture with `-o`"));
+    assert!(folder.run("export plain.shader --target wgsl -o site", "", 2)[1].contains("is no export's"));
+    assert_eq!((folder.read("plain.png"), folder.read("site/manifest.json")), (b"mine".into(), b"{}".into()));
+    for _ in 0..2 {
+        folder.run("export plain.shader --target wgsl -o out", "", 0);
+    }
+}

@@ -132,3 +132,14 @@ fn reports_show_each_case_and_keep_names_as_text() {
     );
     assert!(xml.contains(r#"<failure type="test-failed""#) && xml.contains(r#"<error type="invalid-scene""#));
 }
+
+#[test]
+fn a_scene_that_is_misspelt_or_cannot_be_updated_fails_alone() {
+    let folder = (expecting(&["image = 'a.png'"]).with("b.toml", "[expect]").with("c.toml", "[[expects]]"))
+        .with("d.toml", format!("{SCENE}[[expect]]\nimage = '{}.png'", "d".repeat(300)));
+    assert!(folder.test(". --update", 1)[0].ends_with("1 updated, 3 failed\n"));
+    assert!(
+        folder.with("a.png", "version https://git-lfs.github.com/spec/v1").test("a.toml", 1)[1]
+            .contains("git lfs pull")
+    );
+}

@@ -19,6 +19,12 @@ fn float(number: f32) -> Json {
     }
 }
 
+/// `json!` would copy the value, and a trace can be large.
+fn with(mut object: Json, key: &str, value: Json) -> Json {
+    object[key] = value;
+    object
+}
+
 fn place(sources: &SourceMap, span: Span) -> Json {
     let (line, column) = (source_line(sources, span), sources.locate(span).map(|location| location.column));
     json!(line.map(
@@ -60,7 +66,7 @@ impl PixelHistory {
             entry["fragments"] = fragments.iter().map(|own| fragment(own, draw, sources)).collect();
             entry
         };
-        json!({ "pixel": self.pixel, "color": self.color, "draws": Vec::from_iter(self.draws.iter().map(touch)) })
+        with(json!({ "pixel": self.pixel, "color": self.color }), "draws", self.draws.iter().map(touch).collect())
     }
 }
 
@@ -75,15 +81,10 @@ fn values(values: &[Value]) -> Json {
 
 fn fragment(fragment: &Fragment, draw: &DrawInfo, sources: &SourceMap) -> Json {
     let run = |run: &Run| {
-        json!({
-            "stage": run.stage.name(),
-            "vertex": run.vertex,
-            "uniforms": values(&run.uniforms),
-            "steps": steps(&run.steps, sources),
-            "cut": run.is_cut,
-        })
+        let entry = json!({ "stage": run.stage.name(), "vertex": run.vertex, "uniforms": values(&run.uniforms), "cut": run.is_cut });
+        with(entry, "steps", steps(&run.steps, sources))
     };
-    json!({
+    let entry = json!({
         "fate": fragment.fate_name(draw),
         "explanation": fragment.explanation(draw),
         "primitive": fragment.primitive,
@@ -91,8 +92,8 @@ fn fragment(fragment: &Fragment, draw: &DrawInfo, sources: &SourceMap) -> Json {
         "samples": fragment.samples,
         "depth": float(fragment.depth),
         "outputs": values(&fragment.outputs),
-        "runs": Vec::from_iter(fragment.runs.iter().map(run)),
-    })
+    });
+    with(entry, "runs", fragment.runs.iter().map(run).collect())
 }
 
 fn steps(all: &[Step], sources: &SourceMap) -> Json {
