@@ -63,6 +63,7 @@ pub struct Declaration {
     pub declarators: SmallVec<[Declarator; 1]>,
 }
 
+#[derive(Clone)]
 pub struct Declarator {
     pub name: Name,
     /// Array sizes, outermost first; `None` for `[]`.

@@ -68,6 +68,11 @@ impl<T> Arena<T> {
         self.0.is_empty()
     }
 
+    /// An item, and all that were added before it.
+    pub fn up_to(&self, last: Id<T>) -> &[T] {
+        &self.0[..=last.index()]
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Id<T>, &T)> + Clone {
         self.0.iter().enumerate().map(|(index, item)| (Id::new(index as u32), item))
     }

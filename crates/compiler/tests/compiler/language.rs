@@ -66,6 +66,15 @@ fn unroll_with_a_count_stops_the_loop_there() {
 }
 
 #[test]
+fn a_variable_may_be_named_in_its_own_first_value() {
+    check_value(
+        "static float c = 3;",
+        "float a = a = 1, b = (b = 2) * b; float c = c + 1; return float4(a, b, c, 0);",
+        &[1.0, 4.0, 4.0],
+    );
+}
+
+#[test]
 fn a_switch_shares_labels_and_breaks_only_itself() {
     let body = "float4 n = 0;
         for (int i = 0; i < 5; i++) {

@@ -130,6 +130,23 @@ impl Checker<'_> {
         false
     }
 
+    /// A first value that names its own variable, as in `float a = a = 1`, where the name can mean nothing else.
+    fn self_reference(&self, declarator: &Declarator) -> Option<ast::ExprId> {
+        let (name, init) = (declarator.name.value, declarator.init?);
+        let (whole, earlier) = self.ast.expressions.up_to(init).split_last()?;
+        let mut parts = earlier
+            .iter()
+            .rev()
+            .take_while(|part| part.span.start >= whole.span.start && part.span.end <= whole.span.end);
+        let is_plain = !matches!(whole.value, ast::ExprKind::List(_)) && !declarator.sizes.contains(&None);
+        let names_itself = is_plain && parts.any(|part| matches!(part.value, ast::ExprKind::Name(own) if own == name));
+        let is_free = || {
+            self.function.is_some_and(|own| own.this.is_none())
+                && self.resolve(name, |name| self.variables.get(name)).is_none()
+        };
+        (names_itself && is_free()).then_some(init)
+    }
+
     pub(super) fn declaration(&mut self, declaration: &Declaration, site: Site, block: &mut Vec<Statement>) {
         let (modifiers, base) = self.head(declaration);
         let storage = match site {
@@ -138,7 +155,10 @@ impl Checker<'_> {
             _ => Storage::Local,
         };
         for declarator in &declaration.declarators {
-            let mut variable = self.variable(modifiers, base, declarator, storage);
+            let is_variable = storage == Storage::Local && !modifiers.has(Modifier::Const) && !declaration.is_typedef;
+            let assigned = is_variable.then(|| self.self_reference(declarator)).flatten();
+            let bare = assigned.map(|_| Declarator { init: None, ..declarator.clone() });
+            let mut variable = self.variable(modifiers, base, bare.as_ref().unwrap_or(declarator), storage);
             if declaration.is_typedef {
                 self.declare_type(declarator.name, variable.declared.ty, Some(modifiers));
                 continue;
@@ -161,6 +181,12 @@ impl Checker<'_> {
             }
             self.declare_variable(id, site == Site::LoopHeader);
             block.extend(is_local.then_some(Statement::Declare(id)));
+            if let Some(value) = assigned {
+                let (span, value) = (declarator.name.span, self.expression(value));
+                let target = self.read(id, span);
+                let assignment = value.and_then(|value| self.assign(target, value, span));
+                block.extend(self.report(assignment).map(Statement::Evaluate));
+            }
         }
     }
 }
