@@ -21,7 +21,8 @@ pub fn undeclared(compiler: &Compiler, shader: &Shader, passes: &[ProgramPass]) 
     let mut found = Vec::new();
     for property in &shader.properties {
         let keywords = property.keywords();
-        let missing = || keywords.iter().copied().filter(|keyword| !declared.contains(keyword));
+        let is_missing = |keyword: &Symbol| !declared.contains(keyword) && !words.in_pragmas.contains(keyword);
+        let missing = || keywords.iter().copied().filter(is_missing);
         let tested = missing().find(|keyword| words.named.contains(keyword) && !words.defined.contains(keyword));
         let is_idle = || {
             let is_read = words.named.contains(&property.name) || is_read_by_state(compiler, shader, property.name);
@@ -50,6 +51,8 @@ fn is_read_by_state(compiler: &Compiler, shader: &Shader, property: Symbol) -> b
 struct Words {
     named: FxHashSet<Symbol>,
     defined: FxHashSet<Symbol>,
+    /// Such a keyword may be declared for another platform, or skipped on purpose.
+    in_pragmas: FxHashSet<Symbol>,
 }
 
 impl Words {
@@ -63,6 +66,11 @@ impl Words {
             for unit in units.into_iter().filter(|unit| seen.insert(std::ptr::from_ref(*unit))) {
                 words.named.extend(unit.tokens().iter().map(|token| token.text));
                 words.defined.extend(unit.macro_names());
+                let starts = ["shader_feature", "multi_compile", "skip_variants"];
+                let lines = unit.pragmas().filter(|line| {
+                    line.first().is_some_and(|name| starts.iter().any(|own| name.text.starts_with(own)))
+                });
+                words.in_pragmas.extend(lines.flatten().map(|token| token.text));
             }
         }
         words

@@ -85,6 +85,12 @@ impl Unit {
         &self.tokens
     }
 
+    /// What follows each `#pragma`, in any branch.
+    pub fn pragmas(&self) -> impl Iterator<Item = &[Token]> {
+        let pragmas = self.items.iter().filter(|item| matches!(item.kind, ItemKind::Pragma));
+        pragmas.map(|item| &self.tokens[item.tokens.clone()])
+    }
+
     /// What it defines, in any branch.
     pub fn macro_names(&self) -> impl Iterator<Item = Symbol> {
         self.items.iter().filter_map(|item| match &item.kind {
