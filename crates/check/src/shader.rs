@@ -95,6 +95,10 @@ pub fn program_passes(
                 let Some(program) = compiler.program_for(platform, block, &pass.settings, diagnostics) else {
                     continue;
                 };
+                if program.pragmas.traces_rays {
+                    left_out.push((compiler.place_of(&program), "this program is for ray tracing".to_owned()));
+                    continue;
+                }
                 let geometry = program.pragmas.entry(StageKind::Geometry).filter(|_| platform == Platform::Metal);
                 if program.pragmas.runs_here && geometry.is_none() {
                     found.push(ProgramPass { subshader, pass: pass.clone(), program });

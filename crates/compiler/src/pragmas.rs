@@ -20,7 +20,7 @@ const READ: &str = "surface target require only_renderers exclude_renderers inst
 /// Those that Unity or FXC knows, and that change nothing here.
 const WITHOUT_EFFECT: &str = "warning message pack_matrix def fragmentoption glsl glsl_es2 glsl_no_auto_normalization \
     debug enable_d3d11_debug_symbols skip_optimizations disable_fastmath editor_sync_compilation enable_cbuffer use_dxc \
-    never_use_dxc prefer_hlslcc hlslcc_bytecode_disassembly hardware_tier_variants profileoption raytracing kernel";
+    never_use_dxc prefer_hlslcc hlslcc_bytecode_disassembly hardware_tier_variants profileoption kernel";
 
 /// What `#pragma require` takes, with the lowest target that has each.
 const FEATURES: &[(u32, &str)] = &[
@@ -32,6 +32,9 @@ const FEATURES: &[(u32, &str)] = &[
     (46, "cubearray tesshw tessellation"),
     (0, "sparsetex framebufferfetch setrtarrayindexfromanyshader inlineraytracing"),
 ];
+/// Those of shader model 6, which Direct3D 11 lacks.
+const LATER_FEATURES: &str = "wavebasic wavevote waveballot wavemath wavemultiprefix quadshuffle barycentrics \
+    native16bit int64 int64bufferatomics int64groupsharedatomics";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum StageKind {
@@ -76,8 +79,10 @@ pub struct Pragmas {
     pub keyword_sets: Vec<KeywordSet>,
     /// `dynamic_branch` keywords, which are values and not defines.
     pub dynamic_keywords: Vec<Symbol>,
-    /// False if `only_renderers` or `exclude_renderers` rules out the platform.
+    /// False if `only_renderers` or `exclude_renderers` rules out the platform, or it requires what FXC cannot compile.
     pub runs_here: bool,
+    /// Whether it is for rays to hit, and not for drawing.
+    pub traces_rays: bool,
     /// What `#pragma require` names, in lower case.
     pub required: Vec<&'static str>,
     /// What follows `#pragma instancing_options`.
@@ -108,6 +113,7 @@ impl Pragmas {
             keyword_sets: Vec::new(),
             dynamic_keywords: Vec::new(),
             runs_here: true,
+            traces_rays: false,
             required: Vec::new(),
             instancing_options: Vec::new(),
         };
@@ -120,6 +126,7 @@ impl Pragmas {
                 [] => {}
             }
         }
+        parsed.traces_rays &= parsed.entry(StageKind::Vertex).is_none();
         let is_procedural = parsed.instancing_options.iter().any(|option| option.starts_with("procedural:"));
         for set in &mut parsed.keyword_sets {
             if is_procedural && set.options.iter().any(|option| *option == [sym!("INSTANCING_ON")]) {
@@ -152,6 +159,7 @@ impl Pragmas {
             || words.iter().any(|word| word.trim_matches(',').eq_ignore_ascii_case(platform.renderer()));
         match name {
             "surface" => self.surface = Some(pragma.span),
+            "raytracing" => self.traces_rays = true,
             "instancing_options" => {
                 let line = words.join(" ").replace(" :", ":").replace(": ", ":");
                 self.instancing_options.extend(line.split(' ').map(str::to_owned));
@@ -161,6 +169,8 @@ impl Pragmas {
             "require" => {
                 let is_named = |feature: &&str| words.iter().any(|word| word.eq_ignore_ascii_case(feature));
                 self.required.extend(features().map(|(_, feature)| feature).filter(is_named));
+                // With a colon, it holds only for some keywords.
+                self.runs_here &= words.concat().contains(':') || !LATER_FEATURES.split(' ').any(|own| is_named(&own));
             }
             "target" => {
                 let target = match words.first().map_or("", |word| word.trim_end_matches(';')) {

@@ -177,6 +177,9 @@ impl<'a> Resolver<'a> {
             }
             PassKind::Grab(_) => None,
         };
+        if program.as_ref().is_some_and(|program| program.pragmas.traces_rays) {
+            return Ok(Vec::new());
+        }
         match program.as_ref().is_none_or(|program| program.pragmas.runs_here) {
             true => Ok(vec![SelectedPass { pass: pass.clone(), program }]),
             false => Err(Refusal::Unsupported),

@@ -126,6 +126,26 @@ fn keywords_that_no_pragma_declares() {
 }
 
 #[test]
+fn a_keyword_may_be_for_another_platform_or_be_skipped() {
+    let pragmas = "#ifdef SHADER_API_MOBILE\n#pragma shader_feature _A_ON\n#endif
+        #pragma shader_feature _B_ON\n#pragma skip_variants _B_ON";
+    expect(&with_properties(
+        r#"[Toggle] _A ("", Float) = 0 [Toggle] _B ("", Float) = 0"#,
+        pragmas,
+        "#if _A_ON || _B_ON\n#endif\nreturn 1;",
+    ));
+}
+
+#[test]
+fn passes_for_rays_or_shader_model_6_are_left_out() {
+    let rays = "Pass { HLSLPROGRAM\n#pragma raytracing Hit\n[shader(\"closesthit\")] void Hit() {}\nENDHLSL }";
+    let waves = pass("#pragma require WaveBasic\nuint16_t a;");
+    let text = shader("", "").replace("SubShader {", &format!("SubShader {{ {waves} }} SubShader {{ {rays}"));
+    let coverage = expect(&text).coverage;
+    assert_eq!((coverage.passes, coverage.passes_left_out), (1, 2));
+}
+
+#[test]
 fn misspellings() {
     let pragmas = "#pragma multi_compile_fdwbase //~ misspelt-name\n#pragma taget 3.0 //~ misspelt-name
         #pragma fragmentoption ARB_precision_hint_fastest\n#pragma warning (disable : 3571)\n#pragma something_else";
