@@ -9,8 +9,10 @@ use shadelab_ir::Type;
 use shadelab_ir::instrument::{Event, Site};
 use shadelab_ir::scalar::{Op, Program, Value};
 
-/// How much one invocation may tell. A loop can run for millions of steps.
+/// How much one invocation may tell, and those of one draw at a pixel together. A loop can run for millions of steps.
 const MAX_TOLD: usize = 200_000;
+/// What each may tell once that is spent.
+const LEAST_TOLD: usize = 2_000;
 
 /// What each invocation tells first.
 pub fn system_values(stage: StageKind) -> &'static [(&'static str, Type)] {
@@ -158,14 +160,20 @@ impl Ear {
         identities
     }
 
-    fn record(&self, batch: &dyn Invocations, stage: StageKind, (lane, identity): (usize, Identity)) -> Invocation {
+    fn record(
+        &self,
+        batch: &dyn Invocations,
+        stage: StageKind,
+        (lane, identity): (usize, Identity),
+        room: usize,
+    ) -> Invocation {
         let program = batch.program();
         let mut own = Invocation { stage, identity, told: Vec::new(), last: None, is_cut: false, origin: None };
         batch.rehearse(&mut |trace, operands| {
             if operands.word(0, lane) != 0 {
                 let words = (1..program.values[trace].operands.len()).map(|word| operands.word(word, lane)).collect();
                 let earlier = own.last.replace(Told { site: site_of(program, trace), words, trace });
-                own.is_cut = own.told.len() == MAX_TOLD;
+                own.is_cut = own.told.len() == room;
                 own.told.extend(earlier.filter(|_| !own.is_cut));
             }
         });
@@ -211,15 +219,25 @@ impl Listener for Ear {
         };
         let chosen = if is_listened_to { self.choose(batch, stage) } else { return };
         if let Wanted::Pixel(_) | Wanted::Vertices(_) = self.wanted {
-            let recorded: Vec<_> = chosen.into_iter().map(|lane| self.record(batch, stage, lane)).collect();
-            return self.heard().invocations.extend(recorded);
+            // One thread draws a pixel, in order. Vertices are few, and come in any order.
+            for lane in chosen {
+                let spent: usize = self.heard().invocations.iter().map(|own| own.told.len()).sum();
+                let room = if stage == StageKind::Fragment {
+                    MAX_TOLD.saturating_sub(spent).max(LEAST_TOLD)
+                } else {
+                    MAX_TOLD
+                };
+                let recorded = self.record(batch, stage, lane, room);
+                self.heard().invocations.push(recorded);
+            }
+            return;
         }
         // Holding the lock keeps the first one first, however the threads run.
         let mut heard = self.heard();
         let is_first =
             |(_, own): &(_, Identity)| heard.invocations.iter().all(|best| own.order() < best.identity.order());
         if let Some(lane) = chosen.into_iter().min_by_key(|(_, identity)| identity.order()).filter(is_first) {
-            heard.invocations = vec![self.record(batch, stage, lane)];
+            heard.invocations = vec![self.record(batch, stage, lane, MAX_TOLD)];
         }
     }
 
