@@ -46,6 +46,7 @@ fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> &'static str)
 pub fn run(arguments: Export, compiler: CompilerOptions) -> Result<(), Failure> {
     let Export { input, target, output, pass, set, keyword, conventions, color_space } = arguments;
     require_file(&input)?;
+    // A link of this name is replaced, and the file that it leads to is left alone.
     let manifest = output.join("manifest.json");
     if !manifest.is_symlink() && Disk.read_text(&manifest).is_ok_and(|text| !text.contains("\"format_version\"")) {
         return Err(Failure::Usage(format!("`{}` is there already, and is no export's", manifest.display())));

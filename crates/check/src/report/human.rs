@@ -65,7 +65,9 @@ impl Report<'_> {
         }
         if coverage.passes_left_out > 0 {
             let passes = counted(coverage.passes_left_out, "pass");
-            lines.push(format!("left out {passes}: in GLSL, for other platforms, or in need of packages"));
+            lines.push(format!(
+                "left out {passes}: in GLSL, for other platforms or rays, in need of packages, or after a limit"
+            ));
         }
         lines.join("\n") + "\n"
     }
