@@ -2,7 +2,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use image::{ImageFormat, RgbaImage};
-use shadelab::{Backend, Diagnostics, GpuOptions, MemoryFiles, Options, Session, Style};
+use shadelab::{Backend, Diagnostics, GpuOptions, MemoryFiles, Options, Overrides, Session, Style};
 
 pub type Pixel = [u8; 4];
 
@@ -69,11 +69,20 @@ pub struct Setup {
     camera: toml::Table,
     objects: String,
     files: Vec<(String, Vec<u8>)>,
+    input: String,
+    overrides: Overrides,
 }
 
 impl Setup {
     pub fn new() -> Self {
-        let empty = Self { top: toml::Table::new(), camera: toml::Table::new(), objects: String::new(), files: vec![] };
+        let empty = Self {
+            top: toml::Table::new(),
+            camera: toml::Table::new(),
+            objects: String::new(),
+            files: vec![],
+            input: "scene.toml".into(),
+            overrides: Overrides::default(),
+        };
         empty
             .top("size = [2, 2]\ncolor_space = 'gamma'")
             .camera("position = [0, 0, -10]\northographic_size = 0.5\nbackground = [0, 0, 0, 1]")
@@ -83,6 +92,11 @@ impl Setup {
     pub fn top(mut self, keys: &str) -> Self {
         self.top.extend(keys.parse::<toml::Table>().unwrap());
         self
+    }
+
+    /// Opens one of the files, as the command line would with some flags.
+    pub fn opening(self, input: &str, overrides: Overrides) -> Self {
+        Self { input: input.into(), overrides, ..self }
     }
 
     pub fn camera(mut self, keys: &str) -> Self {
@@ -173,7 +187,7 @@ impl Setup {
 
     fn run(&self, options: Options) -> (Option<Vec<Pixel>>, String) {
         let (session, mut diagnostics) = (self.session(options), Diagnostics::default());
-        let pixels = session.open("scene.toml".as_ref(), &Default::default(), &mut diagnostics).and_then(|scene| {
+        let pixels = session.open(self.input.as_ref(), &self.overrides, &mut diagnostics).and_then(|scene| {
             let mut renderer = session.renderer(&scene, &mut diagnostics)?;
             Some(renderer.draw(scene.time, &mut diagnostics)?.rows().flatten().copied().collect())
         });

@@ -18,4 +18,5 @@ mod state;
 mod surface;
 mod textures;
 mod unity;
+mod unity_scenes;
 mod variables;

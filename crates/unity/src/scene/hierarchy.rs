@@ -12,13 +12,15 @@ use crate::node::Node;
 pub struct Place {
     pub to_world: Mat4,
     pub rotation: Quat,
+    /// Which of its axes are turned round, by its own scale and its ancestors'.
+    pub signs: Vec3,
     pub is_active: bool,
 }
 
 impl Place {
-    const WORLD: Self = Self { to_world: Mat4::IDENTITY, rotation: Quat::IDENTITY, is_active: true };
+    const WORLD: Self = Self { to_world: Mat4::IDENTITY, rotation: Quat::IDENTITY, signs: Vec3::ONE, is_active: true };
 
-    /// Cameras, lights and bones that are roots take no notice of scale.
+    /// Cameras and lights take no notice of scale.
     pub fn unscaled(&self) -> Transform {
         Transform { position: self.to_world.w_axis.truncate(), rotation: self.rotation, scale: Vec3::ONE }
     }
@@ -113,6 +115,7 @@ fn inside(graph: &Graph, transform: &Entry, parent: Place) -> Place {
     Place {
         to_world: parent.to_world * local.matrix(),
         rotation: (parent.rotation * local.rotation).normalize(),
+        signs: parent.signs * local.scale.signum(),
         is_active: parent.is_active
             && owner.is_some_and(|owner| !owner.is_removed && !owner.fields["m_IsActive"].is_off()),
     }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadelab_device::Mesh;
-use shadelab_scene::{Camera, CastShadows, Material, MeshSource, Object, ProbeUsage, Projection, Visibility, share};
+use shadelab_scene::{
+    Camera, CastShadows, Material, MeshSource, Object, ProbeUsage, Projection, Transform, Visibility, share,
+};
 use shadelab_source::Spanned;
 
 use super::hierarchy::{Component, Hierarchy};
@@ -113,8 +115,9 @@ impl<'a, 'b> Renderers<'a, 'b> {
         if listed.iter().all(Option::is_none) || geometry.bones.is_empty() {
             return Some((MeshSource::Memory(share(geometry.posed(&weights, &[]).meshes())), renderer.place.to_world));
         }
-        // Unity skins into the space of the root bone, less its scale.
-        let to_world = renderer.follow(&renderer.fields["m_RootBone"]).unwrap_or(renderer).place.unscaled().matrix();
+        // Unity skins into the space of the root bone, less its scale. A mirror stays, so that fronts stay fronts.
+        let root = renderer.follow(&renderer.fields["m_RootBone"]).unwrap_or(renderer).place;
+        let to_world = Transform { scale: root.signs, ..root.unscaled() }.matrix();
         let from_world = to_world.inverse();
         let poses = geometry.bones.iter().enumerate().map(|(index, bone)| {
             // Unity's importer may order a model's bones otherwise than the file does.
