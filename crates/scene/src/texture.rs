@@ -80,7 +80,8 @@ impl TextureValue {
             return Some(TextureSource::Cube(faces(node)?).into());
         }
         let texture = Self::read(node)?;
-        let is_cube = matches!(texture.source, TextureSource::Cube(_));
+        // Only its import settings tell whether one file is a cube.
+        let is_cube = matches!(texture.source, TextureSource::Cube(_) | TextureSource::File(_));
         if is_cube {
             Some(texture)
         } else {

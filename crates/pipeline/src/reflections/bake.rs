@@ -99,8 +99,10 @@ fn picture_source(context: &mut Context, picture: Texture, cube: &Cube) -> Resul
     context.submit()?;
     let resident =
         context.textures.resident(picture.image).filter(|own| own.kind == TextureKind::Cube && !own.is_array);
-    let resident =
-        resident.ok_or_else(|| Diagnostic::error(Code::InvalidValue, picture.span, "a reflection must be one cube"))?;
+    let resident = resident.ok_or_else(|| {
+        Diagnostic::error(Code::InvalidValue, picture.span, "a reflection must be one cube")
+            .hint("give six pictures, or one that is imported as a cube")
+    })?;
     let source = cubes::linear_copy(context, picture, resident.size[0], cube.target.target.size[0]);
     context.submit()?;
     context.device.generate_mips(source.id);

@@ -215,7 +215,7 @@ fn each_mistake_is_marked_and_explained() {
         ("camera.replacement = { tag = 'A' }", "{ tag = 'A' } | this table needs `shader`"),
         ("[[expect]]\npixel = [0, 0]", "[[expect]] | this table needs `color` or `image`"),
         ("environment.skybox = 'defualt'", "'defualt' | `defualt` is not one of `default`, `none`"),
-        ("environment.reflection = 'a.png'", "'a.png' | expected a cube"),
+        ("environment.reflection = {}", "{} | expected a cube"),
         ("environment.reflection_resolution = 100", "100 | expected a power of two"),
         ("object = [{ shader = 'A', materials = [] }]", "materials | `materials` cannot be used with `shader`"),
         ("object = [{ layer = 32 }]", "32 | expected a whole number from 0 to 31"),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shadelab::{Diagnostics, MemoryFiles, Overrides, Session};
 
-use crate::fixture::{GREEN, Pixel, RED, Setup, on_both_devices, pass};
+use crate::fixture::{GREEN, Pixel, RED, Setup, assert_rgb, on_both_devices, pass};
 
 const MATERIAL: &str = "%YAML 1.1\n--- !u!21 &2100000\nMaterial:\n  m_Name: NAME
   m_Shader: {fileID: 4800000, guid: 00000000000000000000000000000001,\n    type: 3}
@@ -86,4 +86,14 @@ fn a_picture_that_is_imported_as_an_array_fills_an_array_s_slot() {
         setup.showing("_Tex (\"\", 2DArray) = \"\" {}", declarations, read, "properties._Tex = 'a.png'").color()
     };
     assert_eq!([last_layer(&[RED]), last_layer(&[RED, GREEN])], [RED, GREEN]);
+}
+
+#[test]
+fn a_picture_that_is_imported_as_a_cube_can_be_a_reflection() {
+    for keys in ["environment.reflection = 'a.png'", "reflection_probe = [{ cube = 'a.png', resolution = 16 }]"] {
+        let read = "UNITY_SAMPLE_TEXCUBE_LOD(unity_SpecCube0, float3(0, 0, 1), 0)";
+        let flat = Setup::new().top(keys).png("a.png", 6, &[RED; 6]).showing("", "", read, "");
+        assert!(flat.error().contains("a reflection must be one cube"));
+        assert_rgb(flat.file("a.png.meta", "TextureImporter:\n  textureShape: 2\n").color(), [1.0, 0.0, 0.0], 1.0);
+    }
 }
