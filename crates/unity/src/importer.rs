@@ -9,7 +9,7 @@ use crate::Assets;
 use crate::file::Object;
 use crate::guid::Guid;
 use crate::node::Reference;
-use crate::texture::Texels;
+use crate::texture::{Texels, TextureCamera};
 
 /// Tells objects apart.
 pub(crate) type Key = (Result<Guid, Arc<Path>>, i64);
@@ -31,12 +31,14 @@ pub struct Importer<'a> {
     pub(crate) texels: Texels,
     /// Those that materials have named, in the order that they did.
     pub(crate) render_textures: Vec<(PathBuf, Object)>,
+    /// Those that draw into render textures, by the identities of the textures' files.
+    pub(crate) texture_cameras: FxHashMap<PathBuf, TextureCamera>,
 }
 
 impl<'a> Importer<'a> {
     pub fn new(assets: &'a Assets<'a>, space: ColorSpace) -> Self {
-        let (diagnostics, materials, textures, texels, render_textures) = Default::default();
-        Self { assets, space, diagnostics, materials, textures, texels, render_textures }
+        let (diagnostics, materials, textures, texels, render_textures, texture_cameras) = Default::default();
+        Self { assets, space, diagnostics, materials, textures, texels, render_textures, texture_cameras }
     }
 
     pub(crate) fn is_linear(&self) -> bool {

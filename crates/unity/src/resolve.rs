@@ -26,7 +26,7 @@ impl Importer<'_> {
         for material in scene.materials_mut() {
             self.resolve_material(material);
         }
-        self.add_render_textures(scene, |_| None);
+        self.add_render_textures(scene);
         let mut meshes = FxHashMap::default();
         for object in &mut scene.objects {
             if let MeshSource::File(path) = &object.mesh.value {

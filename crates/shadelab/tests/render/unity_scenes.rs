@@ -62,6 +62,10 @@ fn skinned(transform: &str, fields: &str) -> String {
     thing(20, "", transform, &[("SkinnedMeshRenderer", &fields)])
 }
 
+fn target(asset: u32, depth: i32) -> String {
+    format!("m_TargetTexture: {}; m_Depth: {depth}", to(asset))
+}
+
 impl Setup {
     fn project() -> Self {
         Self::new().material(PAINT, "", &pass_with("", "", "return float4(0, 1, 0, 1);"), "").asset(
@@ -94,6 +98,21 @@ impl Setup {
         )
     }
 
+    /// A material that shows a texture asset.
+    fn screen(self, number: u32, texture: u32) -> Self {
+        self.textured(number, texture, "return tex2D(_Tex, uv);")
+    }
+
+    fn textured(self, number: u32, texture: u32, body: &str) -> Self {
+        let saved = format!("m_TexEnvs: [{{_Tex: {{m_Texture: {}}}}}]", to(texture));
+        self.material(number, "_Tex (\"\", 2D) = \"white\" {}", &pass_with("", "sampler2D _Tex;", body), &saved)
+    }
+
+    /// With a material of the next number that shows it.
+    fn render_texture(self, number: u32, class: &str, fields: &str) -> Self {
+        self.asset(number, class, &format!("m_Width: 2; m_Height: 2; {fields}")).screen(number + 1, number)
+    }
+
     /// Of 2x2 pixels in gamma space.
     fn scene(self, objects: &[String]) -> Self {
         let overrides = Overrides { size: Some([2, 2]), color_space: Some(ColorSpace::Gamma), ..Overrides::default() };
@@ -112,4 +131,36 @@ fn a_mirrored_skinned_mesh_keeps_its_front() {
         ];
         assert_eq!(Setup::project().scene(&objects).color(), GREEN, "{scale}");
     }
+}
+
+#[test]
+fn render_textures_are_drawn_by_depth_and_after_what_they_read() {
+    // Green goes through a camera, a Custom Render Texture and another camera.
+    let project = (Setup::project().render_texture(10, "RenderTexture", "").render_texture(30, "RenderTexture", ""))
+        .render_texture(20, "CustomRenderTexture", &format!("m_Material: {}", to(11)));
+    let mut objects = [
+        camera(1, 0, "", &[]),
+        shown(10, 0, "", QUAD, &[31]),
+        camera(20, 1, &target(30, 2), &[]),
+        shown(30, 1, "", QUAD, &[21]),
+        camera(40, 2, &target(10, 1), &[]),
+        shown(50, 2, "", QUAD, &[PAINT]),
+    ];
+    assert_eq!(project.clone().scene(&objects).color(), GREEN);
+    objects.reverse();
+    assert_eq!(project.scene(&objects).color(), GREEN);
+}
+
+#[test]
+fn of_two_cameras_with_one_target_the_later_shows() {
+    let objects = [
+        camera(1, 0, "", &[]),
+        shown(10, 0, "", QUAD, &[11]),
+        camera(20, 1, &target(10, 1), &[]),
+        camera(30, 2, &target(10, 2), &[]),
+        shown(40, 2, "", QUAD, &[PAINT]),
+    ];
+    let setup = Setup::project().render_texture(10, "RenderTexture", "").scene(&objects);
+    assert_eq!(setup.color(), GREEN);
+    assert!(setup.warnings().contains("other cameras (1)"));
 }

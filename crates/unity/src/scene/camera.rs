@@ -3,15 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3, vec3};
+use rustc_hash::FxHashMap;
 use shadelab_scene::{
     Camera, Clear, Layers, Light, LightKind, Object, Projection, RenderPath, Scene, Skybox, Transform, euler, unwritten,
 };
-use shadelab_source::{Code, Diagnostic, Span, Spanned};
+use shadelab_source::{Code, Diagnostic, Span, Spanned, identity};
 
 use super::hierarchy::{Component, Hierarchy};
 use crate::guid::Kind;
 use crate::node::Node;
 use crate::settings::{Settings, render_path};
+use crate::texture::TextureCamera;
 use crate::{Assets, Importer};
 
 const FRAMING_FOV: f32 = 30.0;
@@ -31,13 +33,19 @@ pub fn draws_to_screen(camera: &Component) -> bool {
 
 /// The one that is tagged as such; else the last to be drawn that starts a picture afresh.
 pub fn main(hierarchy: &Hierarchy) -> Option<Component<'_>> {
-    let rank = |camera: &Component| {
-        let clears = starts_afresh(camera.fields);
-        (camera.owner["m_TagString"].text() == "MainCamera", clears, camera.fields["m_Depth"].number().unwrap_or(0.0))
-    };
+    let rank = |camera: &Component| (camera.owner["m_TagString"].text() == "MainCamera", prominence(camera));
     cameras(hierarchy)
         .filter(draws_to_screen)
         .reduce(|best, other| if rank(&other) > rank(&best) { other } else { best })
+}
+
+/// Of the cameras with one target, the last that starts afresh hides those before it.
+fn prominence(camera: &Component) -> (bool, f32) {
+    (starts_afresh(camera.fields), depth(camera))
+}
+
+fn depth(camera: &Component) -> f32 {
+    camera.fields["m_Depth"].number().unwrap_or(0.0)
 }
 
 /// It may be switched off.
@@ -57,16 +65,20 @@ pub fn named<'a>(hierarchy: &'a Hierarchy, name: &str, path: &Path) -> Result<Co
     )
 }
 
-/// Those that draw into render textures.
-pub fn with_targets(
-    assets: &Assets,
-    hierarchy: &Hierarchy,
-    settings: &Settings,
-) -> impl Iterator<Item = (PathBuf, Camera)> {
-    cameras(hierarchy).filter(Component::is_running).filter_map(|camera| {
-        let target = assets.locate(camera.fields["m_TargetTexture"].reference()?, Kind::Texture).ok()?;
-        Some((target, read(camera, settings)))
-    })
+/// Those that draw into each render texture, by its file's identity. The first is the one that is drawn.
+pub fn by_target<'a>(assets: &Assets, hierarchy: &'a Hierarchy) -> FxHashMap<PathBuf, Vec<Component<'a>>> {
+    let mut targets: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for camera in cameras(hierarchy).filter(Component::is_running) {
+        let target =
+            camera.fields["m_TargetTexture"].reference().and_then(|own| assets.locate(own, Kind::Texture).ok());
+        let Some(rivals) = target.map(|path| targets.entry(identity(&path)).or_default()) else { continue };
+        rivals.push(camera);
+        if prominence(&camera) > prominence(&rivals[0]) {
+            let last = rivals.len() - 1;
+            rivals.swap(0, last);
+        }
+    }
+    targets
 }
 
 pub fn clear(fields: &Node) -> Clear {
@@ -110,6 +122,10 @@ fn read(camera: Component, settings: &Settings) -> Camera {
 }
 
 impl Importer<'_> {
+    pub(super) fn texture_camera(&mut self, camera: Component, settings: &Settings) -> TextureCamera {
+        TextureCamera { camera: read(camera, settings), depth: depth(&camera) }
+    }
+
     pub(super) fn use_camera(&mut self, camera: Component, settings: &Settings, scene: &mut Scene) {
         let span = camera.entry.span;
         scene.camera = read(camera, settings);

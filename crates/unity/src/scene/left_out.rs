@@ -12,14 +12,18 @@ use crate::settings::{RenderPipeline, Settings};
 
 const TILED: i64 = 2;
 
+/// `targets` has the cameras of each render texture that is used.
 pub fn warning(
     hierarchy: &Hierarchy,
     camera: Option<Component>,
+    targets: &[&Vec<Component>],
     settings: &Settings,
     path: &Path,
 ) -> Option<Diagnostic> {
     let mut counts = BTreeMap::new();
-    for kind in hierarchy.components().filter(Component::is_running).filter_map(|component| kind(component, camera)) {
+    let kinds = hierarchy.components().filter(Component::is_running).filter_map(|component| kind(component, camera));
+    let rivals = targets.iter().flat_map(|cameras| &cameras[1..]).map(|_| "other cameras");
+    for kind in kinds.chain(rivals) {
         *counts.entry(kind).or_insert(0) += 1;
     }
     let mut parts: Vec<_> = counts.into_iter().map(|(kind, count)| format!("{kind} ({count})")).collect();

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use shadelab_scene::{MeshSource, Scene, share};
-use shadelab_source::{Code, Diagnostic, Span, extension};
+use shadelab_source::{Code, Diagnostic, Span, extension, identity};
 
 use self::graph::Graph;
 use self::hierarchy::Hierarchy;
@@ -51,11 +51,14 @@ impl Importer<'_> {
                 self.diagnostics.push(Diagnostic::warning(Code::LeftOut, Span::NONE, message));
             }
         }
-        let drawn: Vec<_> = camera::with_targets(self.assets, &hierarchy, &settings).collect();
-        self.add_render_textures(&mut scene, |path| {
-            drawn.iter().find(|(own, _)| own == path).map(|(_, camera)| camera.clone())
-        });
-        self.diagnostics.extend(left_out::warning(&hierarchy, camera, &settings, path));
+        let targets = camera::by_target(self.assets, &hierarchy);
+        for (target, rivals) in &targets {
+            let drawn = self.texture_camera(rivals[0], &settings);
+            self.texture_cameras.insert(target.clone(), drawn);
+        }
+        self.add_render_textures(&mut scene);
+        let in_use: Vec<_> = self.render_textures.iter().filter_map(|(path, _)| targets.get(&identity(path))).collect();
+        self.diagnostics.extend(left_out::warning(&hierarchy, camera, &in_use, &settings, path));
         Some(scene)
     }
 

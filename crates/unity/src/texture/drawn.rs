@@ -1,16 +1,25 @@
 //! Render textures, and Custom Render Textures.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use rustc_hash::FxHashSet;
 use shadelab_device::MAX_SIZE;
-use shadelab_scene::{Camera, Clear, Content, Layers, Precision, RenderTexture, Scene, TextureSource};
-use shadelab_source::Spanned;
+use shadelab_scene::{
+    Camera, Clear, Content, Layers, Precision, RenderTexture, Scene, TextureSource, TextureValue, Value,
+};
+use shadelab_source::{Spanned, identity};
 
 use crate::Importer;
 use crate::file::Object;
 
 /// Unity's `TextureDimension` for a flat texture.
 const FLAT: i64 = 2;
+
+pub(crate) struct TextureCamera {
+    pub camera: Camera,
+    /// A lower one draws first.
+    pub depth: f32,
+}
 
 impl Importer<'_> {
     pub(super) fn name_render_texture(&mut self, path: PathBuf, object: Object) -> Result<TextureSource, String> {
@@ -24,8 +33,8 @@ impl Importer<'_> {
         Ok(source)
     }
 
-    /// Adds those that materials have named so far. `camera_of` gives the camera that draws into one, if any does.
-    pub(crate) fn add_render_textures(&mut self, scene: &mut Scene, camera_of: impl Fn(&Path) -> Option<Camera>) {
+    /// Adds those that materials have named so far.
+    pub(crate) fn add_render_textures(&mut self, scene: &mut Scene) {
         let (mut added, mut next) = (Vec::new(), 0);
         // The material of one may name more.
         while let Some((path, Object { fields, span, .. })) = self.render_textures.get(next).cloned() {
@@ -46,11 +55,13 @@ impl Importer<'_> {
             passes.dedup();
             let blank =
                 Camera { clear: Clear::Color, background: initial_color, layers: Layers::NONE, ..Camera::default() };
-            let content = match material("m_Material") {
+            let update = material("m_Material");
+            let camera = self.texture_cameras.get(&identity(&path));
+            let content = match update {
                 Some(material) => {
                     Content::Material { material, passes: if passes.is_empty() { vec![pass] } else { passes } }
                 }
-                None => Content::Camera(camera_of(&path).unwrap_or(blank)),
+                None => Content::Camera(camera.map_or(blank, |own| own.camera.clone())),
             };
             // Since 2019 the format is a `GraphicsFormat`, and before that a `RenderTextureFormat`.
             let is_new = !fields["m_EnableCompatibleFormat"].is_null();
@@ -71,9 +82,32 @@ impl Importer<'_> {
                 double_buffered: fields["m_DoubleBuffered"].is_on(),
                 warm_up: 0,
             };
-            added.push(Spanned { value, span });
+            added.push((camera.map_or(f32::NEG_INFINITY, |own| own.depth), Spanned { value, span }));
         }
-        // One that another reads was named after it, and must be drawn before it.
-        scene.render_textures.splice(..0, added.into_iter().rev());
+        // Of those that read each other, the one that was named last goes first.
+        added.reverse();
+        added.sort_by(|(first, _), (second, _)| first.total_cmp(second));
+        scene.render_textures.splice(..0, in_order(added.into_iter().map(|(_, texture)| texture).collect()));
     }
+}
+
+/// Cameras keep their order. A material goes as soon as the textures that it reads are drawn, or last if it never can.
+fn in_order(mut waiting: Vec<Spanned<RenderTexture>>) -> Vec<Spanned<RenderTexture>> {
+    let mut names: FxHashSet<_> = waiting.iter().map(|own| own.value.name.clone()).collect();
+    let next = || {
+        let is_ready = |own: &Spanned<RenderTexture>| {
+            let Content::Material { material, .. } = &own.value.content else { return false };
+            material.properties.iter().all(|set| match &set.value {
+                Value::Texture(TextureValue { source: TextureSource::RenderTexture(read), .. }) => {
+                    *read == own.value.name || !names.contains(read)
+                }
+                _ => true,
+            })
+        };
+        let first_camera = || waiting.iter().position(|own| matches!(own.value.content, Content::Camera(_)));
+        let index = waiting.iter().position(is_ready).or_else(first_camera).unwrap_or(0);
+        names.remove(&waiting.get(index)?.value.name);
+        Some(waiting.remove(index))
+    };
+    std::iter::from_fn(next).collect()
 }

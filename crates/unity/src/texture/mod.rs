@@ -11,6 +11,7 @@ use shadelab_device::{Filter, MAX_ANISOTROPY, MAX_SIZE, Texture, Wrap};
 use shadelab_scene::{TextureSource, TextureValue, decode_picture, picture_size, share};
 use shadelab_source::{Code, Diagnostic, Span, extension};
 
+pub(crate) use self::drawn::TextureCamera;
 pub(crate) use self::import::ImportSettings;
 use crate::file::Data;
 use crate::guid::Kind;
