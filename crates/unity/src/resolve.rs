@@ -20,12 +20,13 @@ const HEADER_SIZE: usize = 4096;
 type Request = (PathBuf, Option<bool>, Option<bool>);
 
 impl Importer<'_> {
-    /// Loads every `.mat` file, mesh file, and picture that has import settings. Other pictures stay paths, since how
-    /// they are imported depends on the slots that they are in.
+    /// Loads every `.mat` file, mesh file, texture asset, and picture that has import settings. Other pictures stay
+    /// paths, since how they are imported depends on the slots that they are in.
     pub fn resolve(&mut self, scene: &mut Scene) {
         for material in scene.materials_mut() {
             self.resolve_material(material);
         }
+        scene.for_each_texture(|texture, span| _ = self.resolve_texture_asset(texture, span));
         self.add_render_textures(scene);
         let mut meshes = FxHashMap::default();
         for object in &mut scene.objects {

@@ -164,3 +164,23 @@ fn of_two_cameras_with_one_target_the_later_shows() {
     assert_eq!(setup.color(), GREEN);
     assert!(setup.warnings().contains("other cameras (1)"));
 }
+
+#[test]
+fn a_scene_file_can_name_a_texture_asset() {
+    let texels = "m_Width: 1; m_Height: 1; m_TextureFormat: 4; _typelessdata: ff0000ff";
+    let project = Setup::project().asset(10, "Texture2D", texels).render_texture(
+        20,
+        "CustomRenderTexture",
+        &format!("m_Material: {}", to(PAINT)),
+    );
+    let naming = |asset: u32| {
+        project.clone().showing(
+            "",
+            "sampler2D _Tex;",
+            "tex2D(_Tex, uv)",
+            &format!("properties._Tex = '/game/Assets/{asset}.asset'"),
+        )
+    };
+    assert_eq!([naming(10).color(), naming(20).color()], [RED, GREEN]);
+    assert!(naming(MESH).error().contains("holds no texture"));
+}

@@ -26,8 +26,11 @@ impl Importer<'_> {
         if object.fields["m_Dimension"].integer().is_some_and(|dimension| dimension != FLAT) {
             return Err("only flat render textures are drawn".into());
         }
-        let source = TextureSource::RenderTexture(path.display().to_string());
-        if self.render_textures.iter().all(|(known, _)| *known != path) {
+        // A scene file and a GUID may lead to one file by different paths.
+        let known =
+            self.render_textures.iter().map(|(known, _)| known).find(|known| identity(known) == identity(&path));
+        let source = TextureSource::RenderTexture(known.unwrap_or(&path).display().to_string());
+        if known.is_none() {
             self.render_textures.push((path, object));
         }
         Ok(source)

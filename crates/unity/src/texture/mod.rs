@@ -54,6 +54,29 @@ impl Importer<'_> {
         texture
     }
 
+    /// Loads a texture that names the file of an asset, and not of a picture. What is written beside the name stays.
+    pub(crate) fn resolve_texture_asset(&mut self, texture: &mut TextureValue, span: Span) -> Option<()> {
+        let TextureSource::File(path) = &texture.source else { return None };
+        matches!(&*extension(path), "asset" | "cubemap" | "rendertexture").then_some(())?;
+        let path = path.clone();
+        texture.source = TextureSource::Default;
+        let file = self.diagnostics.report(self.assets.file(&path, span))?;
+        let is_texture = |class: &str| class.contains("Texture") || class.contains("Cubemap");
+        let first =
+            file.ids.iter().filter(|&(_, &index)| is_texture(&file.objects[index].class)).min_by_key(|own| own.1);
+        let lacking = || Diagnostic::error(Code::InvalidAsset, span, format!("`{}` holds no texture", path.display()));
+        let (&id, _) = self.diagnostics.report(first.ok_or_else(lacking))?;
+        let saved = self.texture(&Node::Reference(Reference { id, guid: None, from: path.into(), span }))?;
+        *texture = TextureValue {
+            source: saved.source,
+            filter: texture.filter.or(saved.filter),
+            wrap: texture.wrap.or(saved.wrap),
+            anisotropy: texture.anisotropy.or(saved.anisotropy),
+            ..*texture
+        };
+        Some(())
+    }
+
     fn find_texture(&mut self, reference: &Reference) -> Result<TextureValue, Diagnostic> {
         if reference.is_built_in() {
             let texture = built_in::texture(reference.id, self.is_linear());
