@@ -163,8 +163,17 @@ impl<'a> Pipeline<'a> {
             ..Shot::new(&scene.camera, self.view.clone(), self.screen)
         };
         if !self.is_baked {
+            let sees_textures = reflections::may_see_render_textures(scene);
+            if sees_textures {
+                // They are drawn once for the bake and then started again, so that they do not gain an update.
+                self.render_textures.warm_up(&mut self.context, &self.world, time)?;
+                self.render_textures.update(&mut self.context, &self.world)?;
+            }
             let only_shot = (self.render_textures.is_empty() && !self.is_live).then(|| shot.clone());
             reflections::bake(&mut self.context, &mut self.world, only_shot)?;
+            if sees_textures {
+                self.render_textures.start(&mut self.context);
+            }
             self.is_baked = true;
         }
         if is_first {

@@ -7,6 +7,7 @@ use shadelab_compiler::Compiler;
 use shadelab_scene::{Camera, Environment, Reflection, Scene, Skybox, TextureSource};
 use shadelab_source::{Code, Diagnostics, identity, sym};
 
+use crate::reflections::may_see_render_textures;
 use crate::screen::{Filters, RenderTextures};
 use crate::sky::Sky;
 use crate::world::World;
@@ -64,6 +65,7 @@ impl<'a> Pipeline<'a> {
         let mut replaced = std::mem::replace(&mut self.world, World::load(scene, context));
         self.is_baked &= self.is_live
             && scene.reflection_probes.is_empty()
+            && !may_see_render_textures(scene)
             && has_same_surroundings(&old, scene)
             && replaced.sky.as_ref().map(Sky::sun) == self.world.sky.as_ref().map(Sky::sun);
         if self.is_baked {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use shadelab_device::{ColorAttachment, Filter, Surface, TextureKind};
-use shadelab_scene::{Camera, ColorSpace};
+use shadelab_scene::{Assignment, Camera, ColorSpace, Scene, Skybox, TextureSource, Value};
 use shadelab_source::{Code, Diagnostic, Symbol, sym};
 
 use super::{Cube, Probe, cubes};
@@ -57,6 +57,19 @@ pub fn bake(context: &mut Context, world: &mut World, only_shot: Option<Shot>) -
         .into_iter()
         .zip(&reflections.probes)
         .try_for_each(|(source, probe)| finish(context, source, Some(&probe.cube)))
+}
+
+pub fn may_see_render_textures(scene: &Scene) -> bool {
+    let is_drawn = |set: &Assignment| match &set.value {
+        Value::Texture(texture) => matches!(texture.source, TextureSource::RenderTexture(_)),
+        Value::Numbers(_) => false,
+    };
+    let by_sky = match &scene.environment.skybox.value {
+        Skybox::Material(sky) => sky.properties.iter().chain(&scene.globals).any(is_drawn),
+        _ => false,
+    };
+    let by_probe = scene.reflection_probes.iter().any(|probe| probe.value.cube.is_none());
+    !scene.render_textures.is_empty() && (by_sky || by_probe)
 }
 
 fn draw_sky(context: &mut Context, sky: &Sky, side: u32) -> RenderTarget {

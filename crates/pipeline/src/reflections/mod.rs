@@ -10,7 +10,7 @@ use shadelab_device::Filter;
 use shadelab_scene::{Ambient, ColorSpace, ProbeUsage, Reflection, ReflectionProbe, Scene, Skybox, TextureValue};
 use shadelab_source::{Code, Diagnostic, Span, sym};
 
-pub use self::bake::bake;
+pub use self::bake::{bake, may_see_render_textures};
 use crate::bounds::Bounds;
 use crate::color::to_working_space;
 use crate::context::Context;

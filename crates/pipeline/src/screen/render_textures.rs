@@ -34,6 +34,8 @@ pub struct RenderTextures {
 struct Drawn {
     span: Span,
     target: RenderTarget,
+    /// Its colour, and then its initial material if it has one.
+    start: Vec<Batch>,
     update: Update,
     warm_up: u32,
     double_buffered: bool,
@@ -54,7 +56,16 @@ impl RenderTextures {
             Drawn::load(own, quad, context)
         };
         let all = scene.render_textures.iter().filter_map(load).collect();
-        Self { all, quad, path: scene.path.value }
+        let textures = Self { all, quad, path: scene.path.value };
+        textures.start(context);
+        textures
+    }
+
+    /// Records their first contents.
+    pub fn start(&self, context: &mut Context) {
+        for step in 0..2 {
+            self.all.iter().filter_map(|drawn| drawn.start.get(step)).for_each(|batch| context.record(batch.clone()));
+        }
     }
 
     pub fn release(&mut self, context: &mut Context) {
@@ -111,12 +122,11 @@ impl Drawn {
         };
 
         let clear = Some(to_working_space(own.initial_color, context.space));
-        context.record(Batch::new(vec![ColorAttachment::new(target, clear)], None, Vec::new()));
+        let mut start = vec![Batch::new(vec![ColorAttachment::new(target, clear)], None, Vec::new())];
         if let Some(initial) = &own.initial_material {
             let material = context.material(initial, *span)?;
             context.diagnostics.report(check_passes(&material, &[0], *span))?;
-            let first = batch(context, &material, &[0]);
-            context.record(first);
+            start.push(batch(context, &material, &[0]));
         }
         let update = match &own.content {
             Content::Camera(camera) => Update::Camera(Box::new(camera.clone()), Filters::load(camera, context)),
@@ -131,7 +141,7 @@ impl Drawn {
                 Update::Batches(groups.iter().map(|passes| batch(context, &material, passes)).collect())
             }
         };
-        Some(Self { span: *span, target, update, warm_up: own.warm_up, double_buffered: own.double_buffered })
+        Some(Self { span: *span, target, start, update, warm_up: own.warm_up, double_buffered: own.double_buffered })
     }
 
     fn draw(&self, context: &mut Context, world: &World, path: RenderPath) -> Result<(), Failure> {

@@ -199,3 +199,23 @@ fn box_projection_finds_the_wall_that_a_ray_hits_in_both_paths() {
         assert_eq!([seen(false), seen(true)], [YELLOW, RED], "{path}");
     }
 }
+
+#[test]
+fn the_sky_s_light_and_probes_see_a_render_texture_that_gains_no_update() {
+    let shader =
+        |body| format!("Shader \"A\" {{ SubShader {{ {} }} }}", pass_with("Cull Off", "sampler2D _MainTex;", body));
+    let setup = (Setup::new().file("step.shader", shader("return tex2D(_MainTex, uv) + float4(0.2, 0, 0, 1);")))
+.file("show.shader", shader("return tex2D(_MainTex, 0.5);"))
+.top("render_texture = [{ name = 'a', shader = 'step.shader', size = [1, 1], double_buffered = true, warm_up = 1 }]");
+    let texture = "properties._MainTex.render_texture = 'a'";
+    let sky = setup.clone().top(&format!("environment.skybox = {{ shader = 'show.shader', {texture} }}"));
+    let probe = setup
+        .top("reflection_probe = [{ resolution = 16 }]")
+        .object(&format!("shader = 'show.shader'\nposition = [0, 3, 0]\nscale = [3, 3, 3]\n{texture}"));
+    let reflected = "UNITY_SAMPLE_TEXCUBE_LOD(unity_SpecCube0, float3(0, 1, 0), 0)";
+    for (setup, read) in
+        [(&sky, "ShadeSH9(float4(0, 1, 0, 1)).rgbb"), (&sky, "tex2D(_MainTex, uv)"), (&probe, reflected)]
+    {
+        assert_rgb(setup.clone().showing("", "sampler2D _MainTex;", read, texture).color(), [0.4, 0.0, 0.0], 2.0);
+    }
+}
