@@ -8,7 +8,7 @@ use shadelab_source::{Code, Diagnostic, Span, Symbol, sym};
 
 use super::Subject;
 use super::sight::Sight;
-use crate::color::to_working_space;
+use crate::color::{screen_format, to_working_space};
 use crate::commands::{Batch, Call, Command};
 use crate::context::Context;
 use crate::shader::Work;
@@ -34,8 +34,13 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(context: &mut Context, sight: &Sight) -> Self {
         let (shot, own_format) = (sight.shot, sight.shot.destination.target.format);
-        let format =
-            if shot.camera.hdr && own_format != Format::Rgba32Float { Format::Rgba16Float } else { own_format };
+        let loses_range = !shot.camera.hdr && matches!(own_format, Format::Rgba16Float | Format::Rgba32Float);
+        let format = match own_format {
+            _ if loses_range => screen_format(context.space),
+            Format::Rgba32Float => own_format,
+            _ if shot.camera.hdr => Format::Rgba16Float,
+            _ => own_format,
+        };
         let is_deferred = sight.path == RenderPath::Deferred;
         let samples = if is_deferred { 1 } else { shot.samples };
         let mut target = |format| context.temporary(Target { samples, ..shot.view.target(format) });
@@ -43,7 +48,8 @@ impl Canvas {
         // A picture that is one batch needs no memory of its own.
         let mut passes = sight.items.iter().flat_map(|item| &item.shader.passes);
         let grabs = passes.any(|pass| matches!(pass.work, Work::Grab(_)));
-        let picture = (grabs || is_deferred || samples > 1 || !shot.camera.effects.is_empty()).then(|| target(format));
+        let picture = (grabs || loses_range || is_deferred || samples > 1 || !shot.camera.effects.is_empty())
+            .then(|| target(format));
         let depth = DepthAttachment::new(target(Format::Depth), Some(0.0));
         let is_kept = matches!(shot.camera.clear, Clear::Depth | Clear::Nothing) && samples == 1;
         if let Some(picture) = picture.filter(|_| is_kept) {

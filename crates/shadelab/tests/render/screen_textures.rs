@@ -93,3 +93,15 @@ fn msaa_averages_what_covers_a_pixel() {
     assert_rgb(setup.color(), [0.25; 3], 1.0);
     assert_rgb(setup.top("color_space = 'linear'").color(), [0.537; 3], 1.0);
 }
+
+#[test]
+fn a_camera_without_hdr_clamps_in_a_float_texture_too() {
+    for (format, hdr, expected) in [("half", true, 0.8), ("half", false, 0.5), ("float", false, 0.5)] {
+        let camera = format!("{{ position = [0, 0, -10], orthographic_size = 0.5, layers = [1], hdr = {hdr} }}");
+        let setup = (Setup::dark().camera("layers = [0]"))
+            .top(&format!("render_texture = [{{ name = 'a', size = [2, 2], format = '{format}', camera = {camera} }}]"))
+            .showing("", "", "1.6", "layer = 1")
+            .showing("", "sampler2D _Tex;", "tex2D(_Tex, uv) / 2", "properties._Tex.render_texture = 'a'");
+        assert_rgb(setup.color(), [expected; 3], 1.0);
+    }
+}

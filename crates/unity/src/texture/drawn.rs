@@ -60,12 +60,6 @@ impl Importer<'_> {
                 Camera { clear: Clear::Color, background: initial_color, layers: Layers::NONE, ..Camera::default() };
             let update = material("m_Material");
             let camera = self.texture_cameras.get(&identity(&path));
-            let content = match update {
-                Some(material) => {
-                    Content::Material { material, passes: if passes.is_empty() { vec![pass] } else { passes } }
-                }
-                None => Content::Camera(camera.map_or(blank, |own| own.camera.clone())),
-            };
             // Since 2019 the format is a `GraphicsFormat`, and before that a `RenderTextureFormat`.
             let is_new = !fields["m_EnableCompatibleFormat"].is_null();
             let format = fields["m_ColorFormat"].count();
@@ -73,6 +67,16 @@ impl Importer<'_> {
                 (true, 49..=52) | (false, 11 | 12 | 14) => Precision::Float,
                 (true, 21..=24 | 45..=48 | 74) | (false, 2 | 9 | 10 | 13 | 15 | 22) => Precision::Half,
                 _ => Precision::Byte,
+            };
+            let content = match update {
+                Some(material) => {
+                    Content::Material { material, passes: if passes.is_empty() { vec![pass] } else { passes } }
+                }
+                None => {
+                    // Unity draws straight into a camera's target, so floats stay floats.
+                    let own = camera.map_or(blank, |own| own.camera.clone());
+                    Content::Camera(Camera { hdr: own.hdr || precision != Precision::Byte, ..own })
+                }
             };
             let value = RenderTexture {
                 name,
