@@ -22,7 +22,7 @@ pub struct Overrides {
     pub camera: Option<String>,
     /// Whether to keep the picture as floats, for an EXR.
     pub floats: bool,
-    /// This and the next two are for every object of a scene, and for the subject of the stage.
+    /// This and the next two are for every object or material of a scene, and for the subject of the stage.
     pub mesh: Option<MeshSource>,
     pub properties: Vec<Assignment>,
     pub keywords: Vec<Symbol>,
@@ -120,16 +120,20 @@ impl Session {
             }
             _ => refuse(Code::Unsupported, "is not a shader, a material, a scene, a prefab or a model")?,
         };
-        overrides.apply_to_objects(&mut scene);
+        overrides.apply_to_scene(&mut scene);
         Some(scene)
     }
 }
 
 impl Overrides {
-    fn apply_to_objects(&self, scene: &mut Scene) {
+    fn apply_to_scene(&self, scene: &mut Scene) {
+        scene.materials_mut().for_each(|material| self.apply_to(material));
         for object in &mut scene.objects {
             object.mesh = self.mesh.clone().map_or(object.mesh.clone(), unwritten);
-            object.materials.iter_mut().for_each(|material| self.apply_to(material));
+            // An instance's values lie over its material's.
+            for instance in &mut object.instances {
+                instance.properties.retain(|own| self.properties.iter().all(|set| set.name != own.name));
+            }
         }
     }
 

@@ -217,3 +217,19 @@ fn a_camera_that_clears_only_depth_keeps_its_colours() {
     let camera = "warm_up = 2\ncamera = { position = [50, 0, -1], orthographic_size = 0.5, clear = 'depth' }";
     assert_eq!(showing_texture(adding, camera).color(), [153, 0, 0, 255]);
 }
+
+#[test]
+fn set_and_keyword_reach_effects_the_sky_and_instances() {
+    let pass =
+        pass_with("Cull Off", "#pragma multi_compile _ ON", "\n#if ON\nreturn _Color;\n#else\nreturn 0;\n#endif\n");
+    let properties = vec![shadelab::scene::Assignment::parse("_Color=0,1,0,1").unwrap()];
+    let overrides = shadelab::Overrides { properties, keywords: vec!["ON".into()], ..Default::default() };
+    let setup = Setup::new()
+        .file("a.shader", format!("Shader \"A\" {{ SubShader {{ {pass} }} }}"))
+        .opening("scene.toml", overrides);
+    let effect = setup.clone().camera("effects = [{ shader = 'a.shader' }]");
+    let sky = setup.clone().camera("clear = 'skybox'").top("environment.skybox = 'a.shader'");
+    let instance =
+        setup.object("mesh = 'quad'\nshader = 'a.shader'\ninstances = [{ properties._Color = [1, 0, 0, 1] }]");
+    assert_eq!([effect.color(), sky.color(), instance.color()], [GREEN; 3]);
+}
