@@ -184,3 +184,12 @@ fn a_scene_file_can_name_a_texture_asset() {
     assert_eq!([naming(10).color(), naming(20).color()], [RED, GREEN]);
     assert!(naming(MESH).error().contains("holds no texture"));
 }
+
+#[test]
+fn a_custom_render_texture_starts_as_its_texture_times_its_colour() {
+    let start = format!("m_InitSource: 0; m_InitColor: {{r: 1, g: 0.4, b: 1, a: 1}}; m_InitTexture: {}", to(10));
+    let project = Setup::project()
+        .asset(10, "Texture2D", "m_Width: 1; m_Height: 1; m_TextureFormat: 4; _typelessdata: ffff00ff")
+        .render_texture(20, "CustomRenderTexture", &start);
+    assert_eq!(project.scene(&[camera(1, 0, "", &[]), shown(10, 0, "", QUAD, &[21])]).color(), [255, 102, 0, 255]);
+}

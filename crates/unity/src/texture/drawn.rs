@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 use shadelab_device::MAX_SIZE;
 use shadelab_scene::{
-    Camera, Clear, Content, Layers, Precision, RenderTexture, Scene, TextureSource, TextureValue, Value,
+    Assignment, Camera, Clear, Content, Layers, Material, Precision, RenderTexture, Scene, TextureSource, TextureValue,
+    Value,
 };
-use shadelab_source::{Spanned, identity};
+use shadelab_source::{Span, Spanned, identity};
 
 use crate::Importer;
 use crate::file::Object;
@@ -46,9 +47,14 @@ impl Importer<'_> {
             if scene.render_textures.iter().any(|known| known.value.name == name) {
                 continue;
             }
-            let mut material = |key: &str| fields[key].reference().and_then(|_| self.material(&fields[key]));
-            let initial_material = fields["m_InitSource"].is_on().then(|| material("m_InitMaterial")).flatten();
             let initial_color = fields["m_InitColor"].color([0.0; 4]);
+            let from_material = fields["m_InitSource"].is_on();
+            let initial_texture = (!from_material).then(|| self.texture(&fields["m_InitTexture"])).flatten();
+            let mut material = |key: &str| fields[key].reference().and_then(|_| self.material(&fields[key]));
+            let initial_material = match from_material {
+                true => material("m_InitMaterial"),
+                false => initial_texture.map(|texture| tinted(texture, initial_color, span)),
+            };
             let zones = fields["m_UpdateZones"]
                 .items()
                 .iter()
@@ -56,8 +62,7 @@ impl Importer<'_> {
             let pass = fields["m_ShaderPass"].count() as u32;
             let mut passes: Vec<_> = zones.map(|own| own.map_or(pass, |own| own as u32)).collect();
             passes.dedup();
-            let blank =
-                Camera { clear: Clear::Color, background: initial_color, layers: Layers::NONE, ..Camera::default() };
+            let blank = Camera { clear: Clear::Nothing, layers: Layers::NONE, ..Camera::default() };
             let update = material("m_Material");
             let camera = self.texture_cameras.get(&identity(&path));
             // Since 2019 the format is a `GraphicsFormat`, and before that a `RenderTextureFormat`.
@@ -96,6 +101,12 @@ impl Importer<'_> {
         added.sort_by(|(first, _), (second, _)| first.total_cmp(second));
         scene.render_textures.splice(..0, in_order(added.into_iter().map(|(_, texture)| texture).collect()));
     }
+}
+
+fn tinted(texture: TextureValue, color: [f32; 4], span: Span) -> Material {
+    let values = [("_InitialTexture", Value::Texture(texture)), ("_InitialColor", Value::Numbers(vec![color.into()]))];
+    let properties = values.map(|(name, value)| Assignment { name: name.into(), span, value }).into();
+    Material { properties, ..Material::named("Hidden/shadelab/InitialTexture") }
 }
 
 /// Cameras keep their order. A material goes as soon as the textures that it reads are drawn, or last if it never can.
