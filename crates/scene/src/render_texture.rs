@@ -1,6 +1,9 @@
 use std::collections::BTreeMap;
 
+use shadelab_device::{Filter, Sampler, Wrap};
+
 use crate::reader::{Node, invalid};
+use crate::texture::{read_filter, read_wrap};
 use crate::{Camera, Material, Scene, TextureSource, Value};
 
 /// The most updates that may come before the first frame.
@@ -21,6 +24,8 @@ pub struct RenderTexture {
     pub initial_material: Option<Material>,
     /// Whether an update can read the one before.
     pub double_buffered: bool,
+    /// How it reads that one.
+    pub sampler: Sampler,
     /// How many updates come before the first frame.
     pub warm_up: u32,
 }
@@ -54,6 +59,7 @@ impl RenderTexture {
             initial_color: [0.0; 4],
             initial_material: None,
             double_buffered: false,
+            sampler: Sampler { filter: Filter::Bilinear, wrap: [Wrap::Clamp; 3], ..Sampler::default() },
             warm_up: 0,
         }
     }
@@ -84,6 +90,8 @@ impl RenderTexture {
             table.set("srgb", &mut texture.srgb, Node::boolean);
             table.set("initial_color", &mut texture.initial_color, Node::rgba);
             table.set("double_buffered", &mut texture.double_buffered, Node::boolean);
+            table.set("filter", &mut texture.sampler.filter, read_filter);
+            table.set("wrap", &mut texture.sampler.wrap, read_wrap);
             table.set("warm_up", &mut texture.warm_up, |node| Some(node.integer_in(0..=MAX_WARM_UP)? as u32));
             texture.initial_material = table.get("initial", Material::read_table);
             name.map(|_| texture)

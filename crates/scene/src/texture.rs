@@ -93,13 +93,7 @@ impl TextureValue {
         if let DeValue::String(_) = node.value {
             return Some(TextureSource::File(node.path()?).into());
         }
-        let filters = [("point", Filter::Point), ("bilinear", Filter::Bilinear), ("trilinear", Filter::Trilinear)];
-        let wraps = [
-            ("repeat", Wrap::Repeat),
-            ("clamp", Wrap::Clamp),
-            ("mirror", Wrap::Mirror),
-            ("mirror_once", Wrap::MirrorOnce),
-        ];
+
         let default = Self::from(TextureSource::Default);
         node.table(|table| {
             table.allow_one_of(&["file", "cube", "array", "cube_array", "volume", "render_texture"]);
@@ -113,14 +107,24 @@ impl TextureValue {
                 source: file.or(cube).or(array).or(cubes).or(volume).or(drawn).unwrap_or(default.source),
                 tiling: table.get("tiling", Node::vector).unwrap_or(default.tiling),
                 offset: table.get("offset", Node::vector).unwrap_or(default.offset),
-                filter: table.get("filter", |node| node.word(&filters)),
-                wrap: table.get("wrap", |node| Some([node.word(&wraps)?; 3])),
+                filter: table.get("filter", read_filter),
+                wrap: table.get("wrap", read_wrap),
                 anisotropy: table.get("aniso", |node| Some(node.integer_in(0..=MAX_ANISOTROPY.into())? as u8)),
                 srgb: table.get("srgb", Node::boolean),
                 mipmaps: table.get("mipmaps", Node::boolean),
             })
         })
     }
+}
+
+pub(crate) fn read_filter(node: Node) -> Option<Filter> {
+    node.word(&[("point", Filter::Point), ("bilinear", Filter::Bilinear), ("trilinear", Filter::Trilinear)])
+}
+
+pub(crate) fn read_wrap(node: Node) -> Option<[Wrap; 3]> {
+    let wraps =
+        [("repeat", Wrap::Repeat), ("clamp", Wrap::Clamp), ("mirror", Wrap::Mirror), ("mirror_once", Wrap::MirrorOnce)];
+    Some([node.word(&wraps)?; 3])
 }
 
 fn faces(node: Node) -> Option<[PathBuf; 6]> {

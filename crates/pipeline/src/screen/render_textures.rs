@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec4;
 use shadelab_compiler::StageKind;
-use shadelab_device::{Attribute, ColorAttachment, Filter, Format, Mesh, MeshId, Target, Wrap};
+use shadelab_device::{Attribute, ColorAttachment, Filter, Format, Mesh, MeshId, Target};
 use shadelab_scene::{Camera, Content, Precision, RenderPath, RenderTexture, Scene};
 use shadelab_source::{Code, Diagnostic, Span, Spanned, sym};
 
@@ -108,14 +108,15 @@ impl Drawn {
         };
         let target = context.create_target(Target::new(own.size, format));
         context.textures.set_drawn(&own.name, target.resident());
-        let values = vec![Arc::new(update_values(target, own.double_buffered))];
+        let previous = Texture { sampler: own.sampler, ..target.texture(Filter::Bilinear) };
+        let values = vec![Arc::new(update_values(own.size, own.double_buffered.then_some(previous)))];
         let batch = |context: &mut Context, material: &Arc<Material>, passes: &[usize]| {
             let cover = |&pass| Some(Call { mesh: quad, ..context.cover(material, pass, Keywords::NONE)? });
             let mut calls: Vec<_> = passes.iter().filter_map(cover).collect();
             let source = Scope::from_iter([&material.values]).texture(sym!("_MainTex")).map(|texture| texture.image);
             if own.double_buffered && !is_custom(material) && matches!(source, None | Some(Image::Named(_))) {
                 let mut source = Values::default();
-                source.set_texture(sym!("_MainTex"), target.texture(Filter::Bilinear));
+                source.set_texture(sym!("_MainTex"), previous);
                 calls = calls.into_iter().map(|call| call.with_top(source.clone())).collect();
             }
             Batch { calls, ..Batch::new(vec![ColorAttachment::new(target, None)], None, values.clone()) }
@@ -184,12 +185,10 @@ fn is_custom(material: &Material) -> bool {
 }
 
 /// One update zone covers it all. A draw that samples its own target sees what that held before, so one buffer will do.
-fn update_values(target: RenderTarget, double_buffered: bool) -> Values {
-    let ([width, height], mut values) =
-        (target.target.size.map(|side| side as f32), View::new(&Camera::default(), target.target.size).values());
-    let image = if double_buffered { Image::Device(target.resident()) } else { Image::Named(sym!("black")) };
+fn update_values(size: [u32; 2], previous: Option<Texture>) -> Values {
+    let ([width, height], mut values) = (size.map(|side| side as f32), View::new(&Camera::default(), size).values());
     values
-        .set_texture(sym!("_SelfTexture2D"), Texture::new(image, Filter::Bilinear, Wrap::Clamp))
+        .set_texture(sym!("_SelfTexture2D"), previous.unwrap_or(Texture::named(sym!("black"))))
         .set_vector(sym!("_CustomRenderTextureInfo"), [width, height, 1.0, 0.0])
         .set_vector(sym!("CustomRenderTextureCenters"), Vec4::splat(0.5))
         .set_vector(sym!("CustomRenderTextureSizesAndRotations"), [1.0, 1.0, 1.0, 0.0]);

@@ -193,3 +193,19 @@ fn a_custom_render_texture_starts_as_its_texture_times_its_colour() {
         .render_texture(20, "CustomRenderTexture", &start);
     assert_eq!(project.scene(&[camera(1, 0, "", &[]), shown(10, 0, "", QUAD, &[21])]).color(), [255, 102, 0, 255]);
 }
+
+#[test]
+fn a_custom_render_texture_reads_itself_with_its_own_sampler() {
+    // It starts as 0.25 and 0.75 across. At 1.4, clamping would give 0.75 and filtering 0.4.
+    let (start, step) = (
+        pass_with("", "", "return uv.x;"),
+        pass_with("", "sampler2D _SelfTexture2D;", "return tex2D(_SelfTexture2D, 1.4);"),
+    );
+    let fields = format!("m_InitSource: 1; m_InitMaterial: {}; m_Material: {}; m_DoubleBuffered: 1", to(10), to(11));
+    let project = (Setup::project().material(10, "", &start, "").material(11, "", &step, "")).render_texture(
+        20,
+        "CustomRenderTexture",
+        &format!("{fields}; m_TextureSettings: {{m_FilterMode: 0, m_WrapU: 0}}"),
+    );
+    assert_rgb(project.scene(&[camera(1, 0, "", &[]), shown(10, 0, "", QUAD, &[21])]).color(), [0.25; 3], 1.0);
+}

@@ -10,6 +10,7 @@ use shadelab_scene::{
 };
 use shadelab_source::{Span, Spanned, identity};
 
+use super::with_sampling;
 use crate::Importer;
 use crate::file::Object;
 
@@ -92,6 +93,7 @@ impl Importer<'_> {
                 initial_color,
                 initial_material,
                 double_buffered: fields["m_DoubleBuffered"].is_on(),
+                sampler: with_sampling(TextureSource::Default.into(), &fields["m_TextureSettings"]).sampler(),
                 warm_up: 0,
             };
             added.push((camera.map_or(f32::NEG_INFINITY, |own| own.depth), Spanned { value, span }));
