@@ -72,7 +72,8 @@ impl<'a> Pipeline<'a> {
             std::mem::swap(&mut self.world.reflections, &mut replaced.reflections);
             self.world.environment.keep_baked(&replaced.environment);
         }
-        let meshes = replaced.renderables.iter().map(|own| &own.mesh).chain(replaced.sky.iter().flat_map(Sky::meshes));
+        let skies = replaced.sky.iter().chain(replaced.camera_skies.iter().map(|(_, sky)| sky));
+        let meshes = replaced.renderables.iter().map(|own| &own.mesh).chain(skies.flat_map(Sky::meshes));
         FxHashSet::from_iter(meshes).into_iter().for_each(|&mesh| context.device.release_mesh(mesh));
         replaced.reflections.targets().for_each(|own| context.release_target(own));
         self.render_textures.release(context);

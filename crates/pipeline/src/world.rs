@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Mat4, Vec4};
 use rustc_hash::FxHashMap;
 use shadelab_device::{MeshId, Wrap};
-use shadelab_scene::{Instance, MeshSource, Object, Quality, Scene, Visibility};
+use shadelab_scene::{Camera, Instance, MeshSource, Object, Quality, Scene, Visibility};
 use shadelab_source::{Span, Spanned, sym};
 
 use crate::bounds::Bounds;
@@ -35,6 +35,8 @@ pub struct World {
     pub lights: Vec<Light>,
     pub environment: Environment,
     pub sky: Option<Sky>,
+    /// Those that cameras have of their own, each with its material.
+    pub camera_skies: Vec<(shadelab_scene::Material, Sky)>,
     pub reflections: Reflections,
     pub quality: Quality,
     pub pixel_light_count: usize,
@@ -143,8 +145,12 @@ impl World {
         renderables.extend(projected);
         let lights: Vec<_> =
             scene.lights.iter().map(|light| Light::new(&light.value, &scene.quality, context)).collect();
+        let camera_sky = |own: &Spanned<shadelab_scene::Material>| {
+            Some((own.value.clone(), Sky::new(context.material(&own.value, own.span)?, &lights, context)))
+        };
         Self {
             renderables,
+            camera_skies: scene.cameras().flat_map(|camera| &camera.skybox).filter_map(camera_sky).collect(),
             sky: Sky::load(scene, &lights, context),
             lights,
             environment: Environment::new(&scene.environment, reflections.default_texture(), context.space),
@@ -152,6 +158,11 @@ impl World {
             quality: scene.quality,
             pixel_light_count: scene.pixel_light_count as usize,
         }
+    }
+
+    pub fn sky_of(&self, camera: &Camera) -> Option<&Sky> {
+        let Some(own) = &camera.skybox else { return self.sky.as_ref() };
+        self.camera_skies.iter().find(|(material, _)| *material == own.value).map(|(_, sky)| sky)
     }
 }
 

@@ -14,6 +14,8 @@ pub struct Camera {
     pub clear: Clear,
     /// Also what shows where there is no skybox.
     pub background: [f32; 4],
+    /// What it sees in place of the environment's skybox, which still gives the light and the reflections.
+    pub skybox: Option<Spanned<Material>>,
     pub layers: Layers,
     /// A reflection probe has its own. `None` leaves it to the quality settings.
     pub shadow_distance: Option<f32>,
@@ -68,6 +70,7 @@ impl Default for Camera {
             hdr: true,
             clear: Clear::Skybox,
             background: [49.0 / 255.0, 77.0 / 255.0, 121.0 / 255.0, 0.0],
+            skybox: None,
             layers: Layers::ALL,
             shadow_distance: None,
             eye_separation: 0.064,

@@ -20,8 +20,11 @@ impl Scene {
                 Content::Camera(camera) => cameras.push(camera),
             }
         }
-        let effects = cameras.into_iter().flat_map(|camera| &mut camera.effects);
-        all.into_iter().chain(effects.map(|effect| &mut effect.value.material))
+        for camera in cameras {
+            all.extend(camera.skybox.iter_mut().map(|sky| &mut sky.value));
+            all.extend(camera.effects.iter_mut().map(|effect| &mut effect.value.material));
+        }
+        all.into_iter()
     }
 
     /// Visits each texture that is named anywhere, with the place where it is.

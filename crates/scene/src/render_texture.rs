@@ -4,7 +4,7 @@ use shadelab_device::{Filter, Sampler, Wrap};
 
 use crate::reader::{Node, invalid};
 use crate::texture::{read_filter, read_wrap};
-use crate::{Camera, Material, Scene, TextureSource, Value};
+use crate::{Camera, Material, RenderPath, Scene, TextureSource, Value};
 
 /// The most updates that may come before the first frame.
 const MAX_WARM_UP: i64 = 100_000;
@@ -18,6 +18,8 @@ pub struct RenderTexture {
     /// Whether bytes are stored encoded, in linear colour space.
     pub srgb: bool,
     pub content: Content,
+    /// That of its camera. `None` leaves it to the scene.
+    pub path: Option<RenderPath>,
     /// What it holds before its first update.
     pub initial_color: [f32; 4],
     /// Draws over that colour, once.
@@ -56,6 +58,7 @@ impl RenderTexture {
             precision: Precision::Half,
             srgb: true,
             content,
+            path: None,
             initial_color: [0.0; 4],
             initial_material: None,
             double_buffered: false,

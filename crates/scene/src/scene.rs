@@ -100,6 +100,7 @@ impl Scene {
         };
         (self.objects.iter().flat_map(|object| &object.materials))
             .chain(sky)
+            .chain(self.cameras().flat_map(|camera| &camera.skybox).map(|sky| &sky.value))
             .chain(self.projectors.iter().map(|projector| &projector.value.material))
             .chain(self.cameras().flat_map(|camera| &camera.effects).map(|effect| &effect.value.material))
             .chain(self.render_textures.iter().flat_map(|texture| texture.value.materials()))

@@ -49,6 +49,9 @@ impl Session {
         scene.size = overrides.size.unwrap_or(scene.size);
         scene.time = overrides.time.unwrap_or(scene.time);
         scene.path = overrides.path.map_or(scene.path, unwritten);
+        for texture in &mut scene.render_textures {
+            texture.value.path = texture.value.path.filter(|_| overrides.path.is_none());
+        }
         scene.msaa = overrides.msaa.map_or(scene.msaa, unwritten);
         scene.stereo.value |= overrides.stereo;
         scene.floats = overrides.floats;

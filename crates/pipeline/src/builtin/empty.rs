@@ -61,7 +61,7 @@ pub fn explain(context: &mut Context, sight: &Sight, subject: Subject, watched: 
 fn is_painted_over(sight: &Sight, subject: Subject, watched: &Batch) -> bool {
     let is_own = |item: &&Item| subject.includes(item.renderable.object);
     let leading = sight.opaque().iter().take_while(is_own).count();
-    sight.world.sky.is_some()
+    sight.world.sky_of(sight.shot.camera).is_some()
         && sight.shot.camera.clear == Clear::Skybox
         && sight.items.iter().filter(is_own).count() == leading
         && watched.calls.iter().all(|call| !call.state.depth.write)

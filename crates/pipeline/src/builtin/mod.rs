@@ -74,7 +74,7 @@ pub fn render_camera(context: &mut Context, world: &World, shot: &Shot) -> Resul
         for item in sight.opaque().iter().filter(|item| item.deferred.is_none()) {
             forward::draw(context, &sight, item, &mut canvas);
         }
-        if let Some(sky) = world.sky.as_ref().filter(|_| shot.camera.clear == Clear::Skybox) {
+        if let Some(sky) = world.sky_of(shot.camera).filter(|_| shot.camera.clear == Clear::Skybox) {
             let is_reflected = shot.destination.target.kind == TextureKind::Cube;
             sky.calls(context, &shot.view, sight.keywords, is_reflected).into_iter().for_each(|call| canvas.push(call));
         }

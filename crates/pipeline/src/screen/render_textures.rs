@@ -28,7 +28,6 @@ const CORNERS: [[f32; 2]; 6] = [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0], 
 pub struct RenderTextures {
     all: Vec<Drawn>,
     quad: Option<MeshId>,
-    path: RenderPath,
 }
 
 struct Drawn {
@@ -42,7 +41,7 @@ struct Drawn {
 }
 
 enum Update {
-    Camera(Box<Camera>, Filters),
+    Camera(Box<Camera>, Filters, RenderPath),
     /// Each sees what the one before has drawn.
     Batches(Vec<Batch>),
 }
@@ -53,10 +52,10 @@ impl RenderTextures {
         let mut quad = None;
         let load = |own| {
             let quad = *quad.get_or_insert_with(|| context.device.create_mesh(Arc::new(numbered_quad())));
-            Drawn::load(own, quad, context)
+            Drawn::load(own, scene.path.value, quad, context)
         };
         let all = scene.render_textures.iter().filter_map(load).collect();
-        let textures = Self { all, quad, path: scene.path.value };
+        let textures = Self { all, quad };
         textures.start(context);
         textures
     }
@@ -83,20 +82,21 @@ impl RenderTextures {
         for ahead in (1..=longest).rev() {
             context.frame = frame_values((time - ahead as f32 * DELTA_TIME).max(time.min(0.0)));
             let mut due = self.all.iter().filter(|drawn| drawn.warm_up >= ahead);
-            due.try_for_each(|drawn| drawn.draw(context, world, self.path))?;
+            due.try_for_each(|drawn| drawn.draw(context, world))?;
         }
         context.frame = frame_values(time);
         Ok(())
     }
 
     pub fn update(&self, context: &mut Context, world: &World) -> Result<(), Failure> {
-        self.all.iter().try_for_each(|drawn| drawn.draw(context, world, self.path))
+        self.all.iter().try_for_each(|drawn| drawn.draw(context, world))
     }
 }
 
 impl Drawn {
     fn load(
         Spanned { value: own, span }: &Spanned<RenderTexture>,
+        path: RenderPath,
         quad: MeshId,
         context: &mut Context,
     ) -> Option<Self> {
@@ -130,7 +130,9 @@ impl Drawn {
             start.push(batch(context, &material, &[0]));
         }
         let update = match &own.content {
-            Content::Camera(camera) => Update::Camera(Box::new(camera.clone()), Filters::load(camera, context)),
+            Content::Camera(camera) => {
+                Update::Camera(Box::new(camera.clone()), Filters::load(camera, context), own.path.unwrap_or(path))
+            }
             Content::Material { material, passes } => {
                 let material = context.material(material, *span)?;
                 context.diagnostics.report(check_passes(&material, passes, *span))?;
@@ -145,11 +147,11 @@ impl Drawn {
         Some(Self { span: *span, target, start, update, warm_up: own.warm_up, double_buffered: own.double_buffered })
     }
 
-    fn draw(&self, context: &mut Context, world: &World, path: RenderPath) -> Result<(), Failure> {
+    fn draw(&self, context: &mut Context, world: &World) -> Result<(), Failure> {
         match &self.update {
-            Update::Camera(camera, filters) => {
+            Update::Camera(camera, filters, path) => {
                 let shot = Shot::new(camera, View::new(camera, self.target.target.size), self.target);
-                render_camera(context, world, &Shot { path, filters: Some(filters), ..shot })
+                render_camera(context, world, &Shot { path: *path, filters: Some(filters), ..shot })
             }
             Update::Batches(batches) => {
                 let first = context.commands.len();

@@ -41,6 +41,10 @@ impl Sky {
             Skybox::Default => context.built_in(PROCEDURAL)?,
             Skybox::Material(own) => context.material(own, skybox.span)?,
         };
+        Some(Self::new(material, lights, context))
+    }
+
+    pub fn new(material: Arc<Material>, lights: &[Light], context: &mut Context) -> Self {
         let mut upload = |mesh| context.device.create_mesh(Arc::new(mesh));
         let meshes = match material.shader.passes.len() {
             6 => (0..6).map(dome::side).map(upload).collect(),
@@ -49,7 +53,7 @@ impl Sky {
         let rank = |light: &Light| (light.settings.is_sun, light.color.truncate().element_sum());
         let suns = lights.iter().filter(|light| light.is_directional()).rev();
         let sun = suns.max_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
-        Some(Self { material, meshes, sun: sun.map_or([Vec4::Z, Vec4::ZERO], |sun| [sun.place(), sun.color]) })
+        Self { material, meshes, sun: sun.map_or([Vec4::Z, Vec4::ZERO], |sun| [sun.place(), sun.color]) }
     }
 
     pub fn shader(&self) -> &Shader {

@@ -34,10 +34,10 @@ pub fn slots(scene: &mut Scene) -> Vec<(Slot, &mut Material)> {
     let objects = scene.objects.iter_mut().enumerate().flat_map(|(object, own)| {
         own.materials.iter_mut().enumerate().map(move |(index, material)| (Slot::Object(object, index), material))
     });
-    let sky = if let Skybox::Material(material) = &mut scene.environment.skybox.value {
-        Some((Slot::Sky, material))
-    } else {
-        None
+    let sky = match (&mut scene.camera.skybox, &mut scene.environment.skybox.value) {
+        (Some(own), _) => Some((Slot::Sky, &mut own.value)),
+        (None, Skybox::Material(material)) => Some((Slot::Sky, material)),
+        _ => None,
     };
     let projectors =
         scene.projectors.iter_mut().enumerate().map(|(index, own)| (Slot::Projector(index), &mut own.value.material));

@@ -209,3 +209,33 @@ fn a_custom_render_texture_reads_itself_with_its_own_sampler() {
     );
     assert_rgb(project.scene(&[camera(1, 0, "", &[]), shown(10, 0, "", QUAD, &[21])]).color(), [0.25; 3], 1.0);
 }
+
+#[test]
+fn a_camera_s_own_sky_is_seen_and_lights_nothing() {
+    let project = (Setup::project().material(5, "", &pass_with("Cull Off", "", "return float4(1, 0, 0, 1);"), ""))
+        .material(6, "", &pass_with("", "", "return float4(ShadeSH9(float4(0, 1, 0, 1)), 1);"), "")
+        .render_texture(10, "RenderTexture", "");
+    let under_sky = |id, layer, fields: &str| {
+        camera(id, layer, &format!("m_ClearFlags: 1; {fields}"), &[("Skybox", &format!("m_CustomSkybox: {}", to(5)))])
+    };
+    let green_sky = object("RenderSettings", 90, &format!("m_AmbientMode: 0; m_SkyboxMaterial: {}", to(7)));
+    let project = project.material(7, "", &pass_with("Cull Off", "", "return float4(0, 1, 0, 1);"), "");
+    let seen =
+        |objects: &[String]| project.clone().scene(&[objects, std::slice::from_ref(&green_sky)].concat()).color();
+    assert_eq!(seen(&[under_sky(1, 0, "")]), RED);
+    assert_rgb(seen(&[under_sky(1, 0, ""), shown(10, 0, "", QUAD, &[6])]), [0.0, 1.0, 0.0], 2.0);
+    assert_eq!(seen(&[camera(1, 0, "", &[]), shown(10, 0, "", QUAD, &[11]), under_sky(20, 1, &target(10, 0))]), RED);
+}
+
+#[test]
+fn a_render_texture_s_camera_has_its_own_path() {
+    let forward = pass_with("Tags { \"LightMode\" = \"ForwardBase\" }", "", "return float4(1, 0, 0, 1);");
+    let objects = [
+        camera(1, 0, "m_RenderingPath: 0", &[]),
+        shown(10, 0, "", QUAD, &[11]),
+        camera(20, 1, &target(10, 0), &[]),
+        shown(30, 1, "", QUAD, &[5]),
+    ];
+    let project = Setup::project().material(5, "", &forward, "").render_texture(10, "RenderTexture", "");
+    assert_eq!(project.scene(&objects).color(), RED);
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::{Vec2, Vec3, vec3};
 use rustc_hash::FxHashMap;
 use shadelab_scene::{
-    Camera, Clear, Layers, Light, LightKind, Object, Projection, RenderPath, Scene, Skybox, Transform, euler, unwritten,
+    Camera, Clear, Layers, Light, LightKind, Object, Projection, RenderPath, Scene, Transform, euler, unwritten,
 };
 use shadelab_source::{Code, Diagnostic, Span, Spanned, identity};
 
@@ -86,6 +86,10 @@ pub fn clear(fields: &Node) -> Clear {
     fields["m_ClearFlags"].pick(&clears).unwrap_or(Clear::Skybox)
 }
 
+fn path(camera: &Component, settings: &Settings) -> RenderPath {
+    render_path(&camera.fields["m_RenderingPath"]).unwrap_or(settings.path)
+}
+
 fn starts_afresh(fields: &Node) -> bool {
     matches!(clear(fields), Clear::Skybox | Clear::Color)
 }
@@ -104,42 +108,41 @@ pub fn lens(is_orthographic: &Node, [size, fov, near, far]: [&Node; 4]) -> (Proj
     (projection, near, far.number().unwrap_or(1000.0).max(near + near.abs().max(1.0) * 1e-3))
 }
 
-fn read(camera: Component, settings: &Settings) -> Camera {
-    let (fields, default) = (camera.fields, Camera::default());
-    let keys = ["orthographic size", "field of view", "near clip plane", "far clip plane"];
-    let (projection, near, far) = lens(&fields["orthographic"], keys.map(|key| &fields[key]));
-    Camera {
-        transform: camera.place.unscaled(),
-        projection,
-        near,
-        far,
-        hdr: settings.hdr && !fields["m_HDR"].is_off(),
-        clear: clear(fields),
-        background: fields["m_BackGroundColor"].color(default.background),
-        layers: layers(&fields["m_CullingMask"]).unwrap_or(Layers::ALL),
-        ..default
-    }
-}
-
 impl Importer<'_> {
     pub(super) fn texture_camera(&mut self, camera: Component, settings: &Settings) -> TextureCamera {
-        TextureCamera { camera: read(camera, settings), depth: depth(&camera) }
+        TextureCamera { camera: self.camera(camera, settings), depth: depth(&camera), path: path(&camera, settings) }
     }
 
     pub(super) fn use_camera(&mut self, camera: Component, settings: &Settings, scene: &mut Scene) {
         let span = camera.entry.span;
-        scene.camera = read(camera, settings);
-        scene.path = Spanned { value: render_path(&camera.fields["m_RenderingPath"]).unwrap_or(settings.path), span };
+        scene.camera = self.camera(camera, settings);
+        scene.path = Spanned { value: path(&camera, settings), span };
         if scene.path.value != RenderPath::Deferred
             && starts_afresh(camera.fields)
             && !camera.fields["m_AllowMSAA"].is_off()
         {
             scene.msaa = Spanned { value: settings.msaa, span };
         }
-        let own_sky =
-            camera.sibling("Skybox").filter(|sky| sky.is_running() && !sky.fields["m_CustomSkybox"].is_null());
-        if let Some(material) = own_sky.and_then(|sky| self.material(&sky.fields["m_CustomSkybox"])) {
-            scene.environment.skybox = Spanned { value: Skybox::Material(material), span };
+    }
+
+    fn camera(&mut self, camera: Component, settings: &Settings) -> Camera {
+        let (fields, default) = (camera.fields, Camera::default());
+        let keys = ["orthographic size", "field of view", "near clip plane", "far clip plane"];
+        let (projection, near, far) = lens(&fields["orthographic"], keys.map(|key| &fields[key]));
+        let sky = camera.sibling("Skybox").filter(|sky| sky.is_running() && !sky.fields["m_CustomSkybox"].is_null());
+        Camera {
+            transform: camera.place.unscaled(),
+            projection,
+            near,
+            far,
+            hdr: settings.hdr && !fields["m_HDR"].is_off(),
+            clear: clear(fields),
+            background: fields["m_BackGroundColor"].color(default.background),
+            skybox: sky.and_then(|sky| {
+                Some(Spanned { value: self.material(&sky.fields["m_CustomSkybox"])?, span: sky.entry.span })
+            }),
+            layers: layers(&fields["m_CullingMask"]).unwrap_or(Layers::ALL),
+            ..default
         }
     }
 }

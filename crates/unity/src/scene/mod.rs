@@ -52,7 +52,10 @@ impl Importer<'_> {
             }
         }
         let targets = camera::by_target(self.assets, &hierarchy);
-        for (target, rivals) in &targets {
+        // So that warnings come in the order of the file.
+        let mut in_order: Vec<_> = targets.iter().collect();
+        in_order.sort_by_key(|(_, rivals)| rivals[0].index);
+        for (target, rivals) in in_order {
             let drawn = self.texture_camera(rivals[0], &settings);
             self.texture_cameras.insert(target.clone(), drawn);
         }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 use shadelab_device::MAX_SIZE;
 use shadelab_scene::{
-    Assignment, Camera, Clear, Content, Layers, Material, Precision, RenderTexture, Scene, TextureSource, TextureValue,
-    Value,
+    Assignment, Camera, Clear, Content, Layers, Material, Precision, RenderPath, RenderTexture, Scene, TextureSource,
+    TextureValue, Value,
 };
 use shadelab_source::{Span, Spanned, identity};
 
@@ -21,6 +21,7 @@ pub(crate) struct TextureCamera {
     pub camera: Camera,
     /// A lower one draws first.
     pub depth: f32,
+    pub path: RenderPath,
 }
 
 impl Importer<'_> {
@@ -90,6 +91,7 @@ impl Importer<'_> {
                 precision,
                 srgb: if is_new { format <= 4 } else { fields["m_SRGB"].is_on() },
                 content,
+                path: camera.map(|own| own.path),
                 initial_color,
                 initial_material,
                 double_buffered: fields["m_DoubleBuffered"].is_on(),
