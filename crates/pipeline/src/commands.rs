@@ -1,5 +1,6 @@
 //! A frame as it is recorded: by name and by variant, before anything is compiled or bound.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use shadelab_device::{ColorAttachment, DepthAttachment, MeshId, Rect, RenderState, Surface};
@@ -69,6 +70,8 @@ pub struct Call {
     pub technique: Arc<Technique>,
     pub state: Arc<RenderState>,
     pub mesh: MeshId,
+    /// Those of the mesh's that it draws, if not all.
+    pub indices: Option<Range<u32>>,
     pub instances: u32,
     pub is_mirrored: bool,
     pub viewport: Option<Rect>,
@@ -85,6 +88,7 @@ impl Call {
             state: technique.state.clone(),
             technique,
             mesh,
+            indices: None,
             instances: 1,
             is_mirrored: false,
             viewport: None,

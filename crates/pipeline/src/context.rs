@@ -290,6 +290,7 @@ impl<'a> Context<'a> {
                 .chain([&self.frame, &material.unset])
                 .collect();
             Ok(Draw {
+                indices: call.indices.clone(),
                 instances: call.instances * eyes,
                 // Unity's fronts are clockwise. A flipped projection turns them round, and so does a mirroring scale.
                 clockwise_is_front: batch.is_flipped == call.is_mirrored,

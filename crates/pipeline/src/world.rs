@@ -1,12 +1,13 @@
 //! A scene once it is loaded: what cameras see. An object with several submeshes is a renderable for each.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec4};
 use rustc_hash::FxHashMap;
 use shadelab_device::{MeshId, Wrap};
-use shadelab_scene::{Camera, Instance, MeshSource, Object, Quality, Scene, Visibility};
+use shadelab_scene::{Camera, Instance, MeshSource, Object, Quality, Scene, Submesh, Visibility};
 use shadelab_source::{Span, Spanned, sym};
 
 use crate::bounds::Bounds;
@@ -48,6 +49,7 @@ pub struct Renderable {
     pub object: usize,
     pub span: Span,
     pub mesh: MeshId,
+    pub indices: Range<u32>,
     pub material: Arc<Material>,
     pub queue: i32,
     pub to_world: Mat4,
@@ -65,7 +67,7 @@ pub struct Renderable {
 
 /// A mesh on the device.
 struct Model {
-    submeshes: Vec<MeshId>,
+    submeshes: Vec<(MeshId, Range<u32>)>,
     bounds: Bounds,
 }
 
@@ -75,10 +77,14 @@ impl Model {
         if let MeshSource::File(_) = source.value {
             return context.diagnostics.report(Err(unsupported(source.span, "a mesh file that has not been loaded")));
         }
-        let meshes = source.value.submeshes();
-        let boxes = meshes.iter().map(|mesh| mesh.bounds()).map(|[low, high]| Bounds::between(low.into(), high.into()));
-        let bounds = boxes.reduce(Bounds::union)?;
-        Some(Self { bounds, submeshes: meshes.iter().map(|mesh| context.device.create_mesh(mesh.clone())).collect() })
+        let parts = source.value.submeshes();
+        let bounds =
+            parts.iter().map(Submesh::bounds).map(|[low, high]| Bounds::between(low, high)).reduce(Bounds::union)?;
+        let mut ids = FxHashMap::default();
+        let upload = |Submesh { mesh, indices }: &Submesh| {
+            (*ids.entry(Arc::as_ptr(mesh)).or_insert_with(|| context.device.create_mesh(mesh.clone())), indices.clone())
+        };
+        Some(Self { bounds, submeshes: parts.iter().map(upload).collect() })
     }
 
     /// The renderables of an object, or of one of its instances.
@@ -99,7 +105,7 @@ impl Model {
             values.set_texture(sym!("unity_Lightmap"), texture).set_vector(sym!("unity_LightmapST"), texture.tiling);
         }
         let values = Arc::new(values);
-        let part = |(own, mesh): (&shadelab_scene::Material, &MeshId)| {
+        let part = |(own, (mesh, indices)): (&shadelab_scene::Material, &(MeshId, Range<u32>))| {
             let mut own = Cow::Borrowed(own);
             if let Some(instance) = instance {
                 own.to_mut().properties.extend_from_slice(&instance.properties);
@@ -109,6 +115,7 @@ impl Model {
                 object: index,
                 span: object.span,
                 mesh: *mesh,
+                indices: indices.clone(),
                 queue: material.queue,
                 material,
                 to_world,
@@ -182,7 +189,12 @@ impl Renderable {
         let keywords = keywords.without(baked) | self.keywords;
         let technique = self.material.enables(pass).then(|| context.technique(&self.material, pass, keywords))??;
         let call = Call::new(technique, self.mesh).with([&self.values]);
-        Some(Call { is_mirrored: is_mirrored(self.to_world), object: Some(self.object), ..call })
+        Some(Call {
+            indices: Some(self.indices.clone()),
+            is_mirrored: is_mirrored(self.to_world),
+            object: Some(self.object),
+            ..call
+        })
     }
 }
 

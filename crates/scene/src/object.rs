@@ -1,8 +1,9 @@
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{BVec3, Mat4, Vec3};
-use shadelab_device::Mesh;
+use shadelab_device::{Attribute, Mesh};
 use shadelab_source::{Diagnostic, Span, Spanned};
 
 use crate::reader::{Node, Table, choose, is_file_name, one_line, resolve, unwritten};
@@ -28,8 +29,37 @@ pub struct Object {
 pub enum MeshSource {
     Primitive(Primitive),
     File(PathBuf),
-    /// Submeshes.
-    Memory(Shared<Vec<Arc<Mesh>>>),
+    Memory(Shared<Vec<Submesh>>),
+}
+
+/// What one material draws. Those of a mesh share its vertices, and so their numbers.
+#[derive(Clone, Debug)]
+pub struct Submesh {
+    pub mesh: Arc<Mesh>,
+    /// Among the mesh's.
+    pub indices: Range<u32>,
+}
+
+impl From<Arc<Mesh>> for Submesh {
+    fn from(mesh: Arc<Mesh>) -> Self {
+        Self { indices: 0..mesh.indices.len() as u32, mesh }
+    }
+}
+
+impl Submesh {
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        self.mesh.indices[self.indices.start as usize..self.indices.end as usize].as_chunks().0
+    }
+
+    /// The lowest and highest corner of the box round its vertices.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        if self.indices.len() == self.mesh.indices.len() {
+            return self.mesh.bounds().map(Vec3::from);
+        }
+        let positions = self.mesh.values(Attribute::Position);
+        let used = self.triangles().as_flattened().iter().filter_map(|&vertex| positions.get(vertex as usize));
+        [Vec3::min, Vec3::max].map(|pick| used.clone().map(|at| Vec3::from_slice(at)).reduce(pick).unwrap_or_default())
+    }
 }
 
 /// Baked light, found by the mesh's second UV set. The texture's tiling and offset are `unity_LightmapST`.
@@ -64,10 +94,8 @@ impl Object {
 
     /// Of the boxes round its submeshes, in the world.
     pub fn corners(&self) -> impl Iterator<Item = Vec3> {
-        self.mesh.value.submeshes().iter().map(|mesh| mesh.bounds()).flat_map(move |[low, high]| {
-            let corner = move |bits: u8| {
-                Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), high.into(), low.into())
-            };
+        self.mesh.value.submeshes().into_iter().map(|submesh| submesh.bounds()).flat_map(move |[low, high]| {
+            let corner = move |bits: u8| Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), high, low);
             (0..8).map(move |bits| self.to_world.transform_point3(corner(bits)))
         })
     }
@@ -112,11 +140,11 @@ impl Instance {
 
 impl MeshSource {
     /// A file that has not been loaded has none.
-    pub fn submeshes(&self) -> &[Arc<Mesh>] {
+    pub fn submeshes(&self) -> Vec<Submesh> {
         match self {
-            Self::Primitive(primitive) => std::slice::from_ref(primitive.mesh()),
-            Self::Memory(meshes) => meshes,
-            Self::File(_) => &[],
+            Self::Primitive(primitive) => vec![primitive.mesh().clone().into()],
+            Self::Memory(submeshes) => submeshes.to_vec(),
+            Self::File(_) => Vec::new(),
         }
     }
 

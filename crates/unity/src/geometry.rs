@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Vec3, Vec4};
 use shadelab_device::{Attribute, Mesh};
+use shadelab_scene::Submesh;
 
 #[derive(Clone, Default)]
 pub struct Geometry {
@@ -130,28 +131,22 @@ impl Geometry {
         }
     }
 
-    /// A mesh for each submesh, with just the vertices that it uses.
-    pub fn meshes(&self) -> Vec<Arc<Mesh>> {
-        if let [triangles] = &self.submeshes[..] {
-            return vec![Arc::new(Mesh { attributes: self.attributes.clone(), indices: triangles.concat() })];
-        }
+    pub fn meshes(&self) -> Vec<Submesh> {
+        let indices = self.submeshes.iter().flatten().flatten().copied().collect();
+        let (mesh, mut end) = (Arc::new(Mesh { attributes: self.attributes.clone(), indices }), 0);
         let submesh = |triangles: &Vec<[u32; 3]>| {
-            let mut used = triangles.as_flattened().to_vec();
-            used.sort_unstable();
-            used.dedup();
-            let pick = |values: &[[f32; 4]]| used.iter().map(|&vertex| values[vertex as usize]).collect();
-            let renumber = |vertex: u32| used.partition_point(|&other| other < vertex) as u32;
-            Arc::new(Mesh {
-                attributes: self.attributes.iter().map(|(attribute, values)| (*attribute, pick(values))).collect(),
-                indices: triangles.as_flattened().iter().copied().map(renumber).collect(),
-            })
+            let start = end;
+            end += 3 * triangles.len() as u32;
+            Submesh { mesh: mesh.clone(), indices: start..end }
         };
         self.submeshes.iter().map(submesh).collect()
     }
 }
 
-/// One mesh of several. An attribute that only some have takes Unity's default in the rest.
-pub fn merge(parts: &[Arc<Mesh>]) -> Mesh {
+/// One mesh of several, each taken once. An attribute that only some have takes Unity's default in the rest.
+pub fn merge(submeshes: &[Submesh]) -> Mesh {
+    let mut parts: Vec<_> = submeshes.iter().map(|submesh| &submesh.mesh).collect();
+    parts.dedup_by(|first, second| Arc::ptr_eq(first, second));
     let mut kinds: Vec<_> = parts.iter().flat_map(|part| &part.attributes).map(|(attribute, _)| *attribute).collect();
     kinds.sort();
     kinds.dedup();

@@ -239,3 +239,20 @@ fn a_render_texture_s_camera_has_its_own_path() {
     let project = Setup::project().material(5, "", &forward, "").render_texture(10, "RenderTexture", "");
     assert_eq!(project.scene(&objects).color(), RED);
 }
+
+#[test]
+fn submeshes_share_the_numbers_of_their_vertices() {
+    // The second is the top right half of the square, and starts at vertex 1.
+    let mesh =
+        mesh("m_SubMeshes: [{indexCount: 3}, {firstByte: 6, indexCount: 3}]; m_IndexBuffer: 000000000000010002000300");
+    let pass = "Pass { CGPROGRAM\n#pragma vertex vert\n#pragma fragment frag
+    float4 vert(float4 v : POSITION, uint id : SV_VertexID, out nointerpolation float first : A) : SV_POSITION {
+        first = id;
+        return UnityObjectToClipPos(v);
+    }
+    float4 frag(nointerpolation float first : A) : SV_Target { return float4(first / 5, 0, 0, 1); }
+    ENDCG }";
+    let project = Setup::new().asset(MESH, "Mesh", &mesh).material(5, "", pass, "");
+    let pixels = project.scene(&[camera(1, 0, "", &[]), shown(10, 0, "", &to(MESH), &[5, 5])]).pixels();
+    assert_eq!([pixels[1], pixels[2]], [[51, 0, 0, 255], BLACK]);
+}

@@ -84,7 +84,7 @@ impl Importer<'_> {
             let message = format!("`{}` has no triangles", path.display());
             return self.diagnostics.report(Err(Diagnostic::error(Code::InvalidAsset, asked_at, message)));
         }
-        Some(MeshSource::Memory(share(if is_whole { vec![Arc::new(merge(&parts))] } else { parts })))
+        Some(MeshSource::Memory(share(if is_whole { vec![Arc::new(merge(&parts)).into()] } else { parts })))
     }
 
     fn hierarchy(&mut self, path: &Path, asked_at: Span) -> Option<Hierarchy> {

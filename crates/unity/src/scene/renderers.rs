@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadelab_device::Mesh;
 use shadelab_scene::{
-    Camera, CastShadows, Material, MeshSource, Object, ProbeUsage, Projection, Transform, Visibility, share,
+    Camera, CastShadows, Material, MeshSource, Object, ProbeUsage, Projection, Submesh, Transform, Visibility, share,
 };
 use shadelab_source::Spanned;
 
@@ -37,16 +36,16 @@ impl<'a, 'b> Renderers<'a, 'b> {
     }
 
     /// The submeshes of all the renderers, moved to where they are in the world.
-    pub fn in_one_space(&mut self, hierarchy: &Hierarchy) -> Vec<Arc<Mesh>> {
+    pub fn in_one_space(&mut self, hierarchy: &Hierarchy) -> Vec<Submesh> {
         let placed = |(mesh, to_world): (MeshSource, Mat4)| {
-            let meshes = mesh.submeshes().to_vec();
-            meshes.into_iter().flat_map(move |mesh| {
-                let submeshes = vec![mesh.triangles().to_vec()];
-                let mut geometry =
-                    Geometry { attributes: Arc::unwrap_or_clone(mesh).attributes, submeshes, ..Geometry::default() };
-                geometry.transform(to_world);
-                geometry.meshes()
-            })
+            let parts = mesh.submeshes();
+            let mut geometry = Geometry {
+                attributes: parts.first().map(|first| first.mesh.attributes.clone()).unwrap_or_default(),
+                submeshes: parts.iter().map(|part| part.triangles().to_vec()).collect(),
+                ..Geometry::default()
+            };
+            geometry.transform(to_world);
+            geometry.meshes()
         };
         shown(hierarchy, None).filter_map(|renderer| self.shape(renderer)).flat_map(placed).collect()
     }

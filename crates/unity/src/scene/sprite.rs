@@ -74,6 +74,6 @@ impl Importer<'_> {
         };
         let main_texture =
             Assignment { name: "_MainTex".into(), span: reference.span, value: Value::Texture(texture.clone()) };
-        Some((MeshSource::Memory(share(vec![Arc::new(mesh)])), main_texture))
+        Some((MeshSource::Memory(share(vec![Arc::new(mesh).into()])), main_texture))
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use shadelab_compiler::{Compiler, CompilerOptions};
 use shadelab_device::{Attribute, Mesh};
-use shadelab_scene::{ColorSpace, MeshSource, Object, Scene};
+use shadelab_scene::{ColorSpace, Object, Scene};
 use shadelab_source::{Code, Diagnostics, MemoryFiles};
 use shadelab_unity::{Assets, Importer};
 
@@ -98,16 +98,17 @@ fn codes(diagnostics: &Diagnostics) -> Vec<Code> {
     diagnostics.iter().map(|diagnostic| diagnostic.code).collect()
 }
 
-fn meshes(object: &Object) -> &[Arc<Mesh>] {
-    let MeshSource::Memory(meshes) = &object.mesh.value else { panic!("not in memory") };
-    meshes
+/// That of each submesh.
+fn meshes(object: &Object) -> Vec<Arc<Mesh>> {
+    object.mesh.value.submeshes().into_iter().map(|submesh| submesh.mesh).collect()
 }
 
 /// Where the corners of an object's triangles are in the world, in order.
 fn corners(object: &Object) -> Vec<Vec3> {
-    let all = meshes(object)
-        .iter()
-        .flat_map(|mesh| mesh.indices.iter().map(|&index| mesh.values(Attribute::Position)[index as usize]));
+    let submeshes = object.mesh.value.submeshes();
+    let all = submeshes.iter().flat_map(|own| {
+        own.triangles().as_flattened().iter().map(|&index| own.mesh.values(Attribute::Position)[index as usize])
+    });
     all.map(|at| object.to_world.transform_point3(Vec3::from_slice(&at))).collect()
 }
 

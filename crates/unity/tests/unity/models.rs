@@ -135,7 +135,7 @@ fn an_obj_gets_normals_tangents_and_a_submesh_for_each_material() {
     let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 -1\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 1/1 4/3 2/2\n";
     let project = Project::default().file("Assets/a.obj", obj);
     let scene = project.open("a.obj");
-    let [front, _] = meshes(&scene.objects[0]) else { panic!("not two submeshes") };
+    let [front, _] = &meshes(&scene.objects[0])[..] else { panic!("not two submeshes") };
     assert_near(&corners(&scene.objects[0])[..3], &MIRRORED);
     // The faces meet at a right angle, so they stay flat. U runs along -X, and Z × -X is -Y, against V.
     assert_eq!(
