@@ -97,7 +97,8 @@ impl Model {
         context: &mut Context,
     ) -> Vec<Renderable> {
         let to_world = instance.map_or(object.to_world, |instance| object.to_world * instance.to_object);
-        let (bounds, mut values) = (self.bounds.transformed(to_world), object_values(to_world));
+        let own_bounds = object.bounds.map_or(self.bounds, |[low, high]| Bounds::between(low, high));
+        let (bounds, mut values) = (own_bounds.transformed(to_world), object_values(to_world));
         reflections.set(&mut values, bounds, object.reflection_probes);
         if let Some(Spanned { value: lightmap, span }) = &object.lightmap {
             let mut texture = context.textures.value(&lightmap.texture, *span, "black", false);

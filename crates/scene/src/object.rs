@@ -14,6 +14,9 @@ pub struct Object {
     pub span: Span,
     pub mesh: Spanned<MeshSource>,
     pub to_world: Mat4,
+    /// The lowest and highest corner of the box that it is culled and sorted by, in its own space. `None` is the box
+    /// round its vertices.
+    pub bounds: Option<[Vec3; 2]>,
     /// One for each submesh. A submesh with none is not drawn, and any left over draw the last submesh again.
     pub materials: Vec<Material>,
     pub visibility: Visibility,
@@ -83,6 +86,7 @@ impl Object {
             span: Span::NONE,
             mesh: unwritten(mesh),
             to_world: Mat4::IDENTITY,
+            bounds: None,
             materials: vec![material],
             visibility: Visibility::default(),
             reflection_probes: ProbeUsage::Blend,

@@ -132,7 +132,9 @@ impl Overrides {
     fn apply_to_scene(&self, scene: &mut Scene) {
         scene.materials_mut().for_each(|material| self.apply_to(material));
         for object in &mut scene.objects {
-            object.mesh = self.mesh.clone().map_or(object.mesh.clone(), unwritten);
+            if let Some(mesh) = &self.mesh {
+                (object.mesh, object.bounds) = (unwritten(mesh.clone()), None);
+            }
             // An instance's values lie over its material's.
             for instance in &mut object.instances {
                 instance.properties.retain(|own| self.properties.iter().all(|set| set.name != own.name));

@@ -15,6 +15,8 @@ pub struct Geometry {
     /// One for each vertex, or none.
     pub influences: Vec<Influences>,
     pub shapes: Vec<BlendShape>,
+    /// Those that are saved with it.
+    pub bounds: Option<[Vec3; 2]>,
 }
 
 #[derive(Clone)]

@@ -9,9 +9,9 @@ use shadelab_scene::{
 };
 use shadelab_source::{Code, Diagnostic, Span};
 
-use crate::Importer;
 use crate::node::Node;
 use crate::texture::{ImportSettings, with_sampling};
+use crate::{Importer, serialized_mesh};
 
 /// Enough of most pictures to tell their size.
 const HEADER_SIZE: usize = 4096;
@@ -32,6 +32,9 @@ impl Importer<'_> {
         for object in &mut scene.objects {
             if let MeshSource::File(path) = &object.mesh.value {
                 let is_whole = object.materials.len() == 1;
+                let file =
+                    self.assets.file(path, object.mesh.span).ok().filter(|file| file.first("GameObject").is_none());
+                object.bounds = object.bounds.or_else(|| serialized_mesh::own_bounds(&file?.first("Mesh")?.fields));
                 let load = || self.mesh_file(path, is_whole, object.mesh.span);
                 if let Some(mesh) = meshes.entry((path.clone(), is_whole)).or_insert_with(load) {
                     object.mesh.value = mesh.clone();

@@ -13,6 +13,8 @@ const TRIANGLES: usize = 0;
 const QUADS: usize = 2;
 /// Each stream of vertices starts at a multiple of this.
 const STREAM_ALIGNMENT: usize = 16;
+/// Some meshes are given infinite bounds, which have no middle.
+const MAX_EXTENT: f32 = 1e12;
 
 #[derive(Clone, Copy)]
 enum Component {
@@ -76,9 +78,21 @@ pub fn read(object: &Object) -> Result<Geometry, Diagnostic> {
     }
     let mut geometry = Geometry { attributes: attributes(fields).ok_or_else(damaged)?, ..Geometry::default() };
     geometry.submeshes = submeshes(fields, geometry.vertex_count()).ok_or_else(damaged)?;
+    geometry.bounds = own_bounds(fields);
     read_skin(fields, &mut geometry);
     geometry.shapes = shapes(&fields["m_Shapes"]).ok_or_else(damaged)?;
     Ok(geometry)
+}
+
+pub fn own_bounds(mesh: &Node) -> Option<[Vec3; 2]> {
+    Some(&mesh["m_LocalAABB"]).filter(|saved| !saved.is_null()).map(|saved| bounds(saved, [Vec3::ZERO; 2]))
+}
+
+/// The lowest and highest corner of a saved box. What an override leaves out is that of the box that is given.
+pub fn bounds(saved: &Node, [low, high]: [Vec3; 2]) -> [Vec3; 2] {
+    let centre = saved["m_Center"].vec3(low.midpoint(high));
+    let extent = saved["m_Extent"].vec3((high - low) / 2.0).abs().min(Vec3::splat(MAX_EXTENT));
+    [centre - extent, centre + extent]
 }
 
 fn attributes(mesh: &Node) -> Option<Vec<(Attribute, Vec<[f32; 4]>)>> {

@@ -256,3 +256,20 @@ fn submeshes_share_the_numbers_of_their_vertices() {
     let pixels = project.scene(&[camera(1, 0, "", &[]), shown(10, 0, "", &to(MESH), &[5, 5])]).pixels();
     assert_eq!([pixels[1], pixels[2]], [[51, 0, 0, 255], BLACK]);
 }
+
+#[test]
+fn saved_bounds_keep_a_mesh_that_its_shader_moves_into_view() {
+    let moving =
+        pass_with("", "", "return float4(0, 1, 0, 1);").replace("ClipPos(v)", "ClipPos(v - float4(9, 0, 0, 0))");
+    let project = |fields: &str| Setup::new().material(PAINT, "", &moving, "").asset(MESH, "Mesh", &mesh(fields));
+    let (aside, wide) = ("m_LocalPosition: {x: 9}", "{m_Center: {x: 0, y: 0, z: 0}, m_Extent: {x: 9, y: 1, z: 1}}");
+    let seen = |project: Setup, object| project.scene(&[camera(1, 0, "", &[]), object]).color();
+    let (rigid, large) = (shown(10, 0, aside, &to(MESH), &[PAINT]), project(&format!("m_LocalAABB: {wide}")));
+    assert_eq!([seen(project(""), rigid.clone()), seen(large.clone(), rigid)], [BLACK, GREEN]);
+    assert_eq!(
+        large.object("mesh = '/game/Assets/3.asset'\nmaterial = '/game/Assets/2.mat'\nposition = [9, 0, 0]").color(),
+        GREEN
+    );
+    let updating = |flag| seen(project(""), skinned(aside, &format!("m_AABB: {wide}; m_UpdateWhenOffscreen: {flag}")));
+    assert_eq!([updating(0), updating(1)], [GREEN, BLACK]);
+}

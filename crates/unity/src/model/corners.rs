@@ -107,6 +107,7 @@ impl Corners {
             influences: points().filter(|_| !by_point.bones.is_empty()).map(influence).collect(),
             shapes: by_point.shapes.iter().map(|shape| BlendShape(shape.0.iter().map(frame).collect())).collect(),
             bones: by_point.bones,
+            bounds: None,
         }
     }
 }

@@ -74,6 +74,7 @@ impl<'a, 'b> Renderers<'a, 'b> {
             span,
             mesh: Spanned { value: mesh.clone(), span },
             to_world,
+            bounds: self.saved_bounds(renderer, &mesh, to_world),
             materials,
             visibility: Visibility {
                 layer: renderer.owner["m_Layer"].count().min(31) as u8,
@@ -85,6 +86,23 @@ impl<'a, 'b> Renderers<'a, 'b> {
                 .saturating_add(fields["m_SortingOrder"].integer().unwrap_or(0) as i16 as i32),
             ..Object::new(mesh, Material::default())
         })
+    }
+
+    /// In the space that `to_world` leads from.
+    fn saved_bounds(&self, renderer: Component, mesh: &MeshSource, to_world: Mat4) -> Option<[Vec3; 2]> {
+        let fields = renderer.fields;
+        if renderer.class() == "MeshRenderer" {
+            let reference = renderer.sibling("MeshFilter")?.fields["m_Mesh"].reference()?;
+            return self.geometries.get(&reference.key())?.as_ref()?.bounds;
+        }
+        if fields["m_UpdateWhenOffscreen"].is_on() || fields["m_DirtyAABB"].is_on() || fields["m_AABB"].is_null() {
+            return None;
+        }
+        // A skinned mesh's are in the space of its root bone, with the scale.
+        let from_root = to_world.inverse() * renderer.follow(&fields["m_RootBone"]).unwrap_or(renderer).place.to_world;
+        let posed = mesh.submeshes().iter().map(Submesh::bounds).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+        let saved = serialized_mesh::bounds(&fields["m_AABB"], moved(posed, from_root.inverse()));
+        Some(moved(saved, from_root)).filter(|corners| corners.iter().all(|corner| corner.is_finite()))
     }
 
     /// A renderer's mesh, and the way from there to the world.
@@ -154,6 +172,13 @@ impl<'a, 'b> Renderers<'a, 'b> {
         };
         self.geometries.entry(reference.key()).or_insert_with(load).clone()
     }
+}
+
+/// The box round a box that is transformed.
+fn moved([low, high]: [Vec3; 2], matrix: Mat4) -> [Vec3; 2] {
+    let (centre, extent) =
+        (matrix.transform_point3(low.midpoint(high)), matrix.abs().transform_vector3(high - low) / 2.0);
+    [centre - extent, centre + extent]
 }
 
 /// The renderers that are on, less those of LOD levels that a camera with a LOD bias does not pick.
