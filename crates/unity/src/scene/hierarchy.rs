@@ -1,6 +1,6 @@
 //! Where each game object is, and whether it is active.
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use shadelab_scene::Transform;
 use shadelab_source::{Code, Diagnostic};
@@ -112,9 +112,11 @@ fn inside(graph: &Graph, transform: &Entry, parent: Place) -> Place {
         scale: fields["m_LocalScale"].vec3(Vec3::ONE),
     };
     let owner = graph.follow(transform, &fields["m_GameObject"]).map(|owner| &graph.entries[owner]);
+    // The rotation as it is seen in the ancestors' mirrors.
+    let axis = local.rotation.xyz() * parent.signs.yxx() * parent.signs.zzy();
     Place {
         to_world: parent.to_world * local.matrix(),
-        rotation: (parent.rotation * local.rotation).normalize(),
+        rotation: (parent.rotation * Quat::from_vec4(axis.extend(local.rotation.w))).normalize(),
         signs: parent.signs * local.scale.signum(),
         is_active: parent.is_active
             && owner.is_some_and(|owner| !owner.is_removed && !owner.fields["m_IsActive"].is_off()),

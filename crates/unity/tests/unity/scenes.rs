@@ -217,3 +217,15 @@ fn a_prefab_is_framed_whole_and_gets_a_sun() {
     assert!((-1.0..-0.7).contains(&heights[0]) && (0.7..1.0).contains(&heights[1]), "{heights:?}");
     assert_eq!(scene.lights.len(), 1);
 }
+
+#[test]
+fn a_light_under_a_mirrored_parent_is_mirrored() {
+    let objects = [
+        game_object(1, "", "m_LocalScale: {x: -2, y: 1, z: 1}"),
+        game_object(3, "", "m_Father: {fileID: 2}"),
+        game_object(5, "", &format!("m_Father: {{fileID: 4}}; {QUARTER_TURN}")),
+        component("Light", 7, 5, "m_Type: 1"),
+    ];
+    let scene = Project::default().with_prefab(&objects).open("a.prefab");
+    assert_near(&[scene.lights[0].value.transform.rotation * Vec3::Z], &[[-1.0, 0.0, 0.0]]);
+}
