@@ -205,9 +205,13 @@ impl Buffers {
             (Semantic::Normals, Attribute::Normal),
             (Semantic::Colors(0), Attribute::Color),
         ];
+        // Tangents that only some parts have, or that have no normals to go with, are made afresh.
+        let has_tangents =
+            mesh.primitives().all(|own| own.get(&Semantic::Tangents).and(own.get(&Semantic::Normals)).is_some());
+        let tangents = has_tangents.then_some((Semantic::Tangents, Attribute::Tangent));
         let is_used =
             |(semantic, _): &(Semantic, _)| mesh.primitives().any(|primitive| primitive.get(semantic).is_some());
-        let semantics: Vec<_> = basics.into_iter().chain(sets).filter(is_used).collect();
+        let semantics: Vec<_> = basics.into_iter().chain(tangents).chain(sets).filter(is_used).collect();
         let attributes = semantics.iter().map(|(_, attribute)| (*attribute, Vec::new())).collect();
         let (mut corners, mut by_point) = (Corners { attributes, ..Corners::default() }, Geometry::default());
         let mut first = 0;
@@ -223,6 +227,7 @@ impl Buffers {
                 all.extend(indices.iter().map(|&index| values[index]).map(|[x, y, z, w]| match attribute {
                     Attribute::TexCoord(_) => [x, 1.0 - y, z, w],
                     Attribute::Color => [x, y, z, w],
+                    Attribute::Tangent => [-x, y, z, -w],
                     _ => [-x, y, z, w],
                 }));
             }
@@ -253,7 +258,9 @@ impl Buffers {
         if !corners.has(Attribute::Normal) {
             corners.calculate_normals(0.0);
         }
-        corners.calculate_tangents();
+        if !has_tangents {
+            corners.calculate_tangents();
+        }
         Some(corners.weld(by_point))
     }
 

@@ -173,6 +173,37 @@ fn a_gltf_is_read_and_a_damaged_one_is_an_error() {
     }
 }
 
+/// A triangle that faces +Z, with tangents along +Y. `material` is its own, and `rest` is more of the file.
+fn gltf(material: &str, rest: &str) -> Project {
+    let floats = [
+        &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0f32][..],
+        &[0.0, 0.0, 1.0].repeat(3),
+        &[0.0, 1.0, 0.0, 1.0].repeat(3),
+    ];
+    let accessor = |offset, kind| {
+        format!(
+            r#"{{"bufferView": 0, "byteOffset": {offset}, "componentType": 5126, "count": 3, "type": "{kind}",
+            "min": [0, 0, 0], "max": [1, 1, 0]}}"#
+        )
+    };
+    let accessors = [accessor(0, "VEC3"), accessor(36, "VEC3"), accessor(72, "VEC4")].join(", ");
+    let text = format!(
+        r#"{{{rest} "asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0]}}], "nodes": [{{"mesh": 0}}],
+        "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0, "NORMAL": 1, "TANGENT": 2}}, "material": 0}}]}}],
+        "materials": [{{{material}}}], "accessors": [{accessors}], "bufferViews": [{{"buffer": 0, "byteLength": 120}}],
+        "buffers": [{{"byteLength": 120, "uri": "a.bin"}}]}}"#
+    );
+    let bytes: Vec<_> = floats.concat().into_iter().flat_map(f32::to_le_bytes).collect();
+    Project::default().file("Assets/a.gltf", text).file("Assets/a.bin", bytes)
+}
+
+#[test]
+fn a_gltf_keeps_its_tangents() {
+    // The bitangent, Z × Y = -X, is +X in the mirror.
+    let scene = gltf("", "").open("a.gltf");
+    assert_eq!(meshes(&scene.objects[0])[0].values(Attribute::Tangent)[0], [0.0, 1.0, 0.0, -1.0]);
+}
+
 #[test]
 fn a_saved_mesh_is_read_as_it_is() {
     let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
