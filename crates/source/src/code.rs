@@ -91,7 +91,7 @@ codes! {
     MissingAsset "missing-asset" "A texture, mesh, material or prefab that an asset refers to is not in the project.",
     MissingShader "missing-shader" "A material's shader is not in the project, so Unity draws it pink.",
     WrongPipeline "wrong-pipeline" "A material's shader is for another render pipeline than the project's, so Unity draws it pink.",
-    LeftOut "left-out" "A Unity scene has components that only Unity can run.",
+    LeftOut "left-out" "Part of a Unity scene, asset or model is not drawn.",
     EmptyPicture "empty-picture" "Nothing of a picture's subject shows, for the reason that is given.",
     NotFinite "not-finite" "The debugger found where a NaN or an infinity arises.",
     Unsupported "unsupported" "Valid input that shadelab cannot draw.",

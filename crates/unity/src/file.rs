@@ -48,6 +48,8 @@ pub enum Data {
     Mesh(Arc<Geometry>),
     /// The bytes of a picture file.
     Picture(Arc<[u8]>),
+    /// What a material lacks, to be said if it is used.
+    Warnings(Vec<Diagnostic>),
 }
 
 impl AssetFile {

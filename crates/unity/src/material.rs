@@ -9,7 +9,7 @@ use shadelab_scene::{Assignment, Material, ShaderSource, TextureSource, TextureV
 use shadelab_shaderlab::{Property, PropertyKind, Shader};
 use shadelab_source::{Code, Diagnostic, Diagnostics, Severity, Span, Spanned, Symbol, extension};
 
-use crate::file::Object;
+use crate::file::{Data, Object};
 use crate::guid::Kind;
 use crate::node::{Node, Reference};
 use crate::{Importer, built_in};
@@ -95,6 +95,9 @@ impl Importer<'_> {
     }
 
     fn saved_material(&mut self, object: &Object) -> Result<SavedMaterial, Diagnostic> {
+        if let Some(Data::Warnings(warnings)) = &object.data {
+            self.diagnostics.extend(warnings.iter().cloned());
+        }
         let lineage = self.lineage(object)?;
         let (own, root) = (&*lineage[0], &*lineage[lineage.len() - 1]);
         let Some(reference) = root["m_Shader"].reference() else {

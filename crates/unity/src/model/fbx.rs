@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{Mat3, Mat4, Vec3, quat, vec3};
+use glam::{Mat3, Mat4, Vec2, Vec3, quat, vec3};
 use rustc_hash::FxHashMap;
 use shadelab_device::Attribute;
 use shadelab_scene::Transform;
 use shadelab_source::extension;
 
 use super::corners::Corners;
-use super::{Model, Opacity, Part, Picture, Surface, mirrored, setting};
+use super::{DEFAULT_SAMPLING, Model, Opacity, Part, Picture, Surface, mirrored, setting};
 use crate::Assets;
 use crate::geometry::{BlendShape, Bone, Frame, Geometry, strongest};
 use crate::node::Node;
@@ -219,7 +219,7 @@ fn surface(material: &ufbx::Material, contents: &mut FxHashMap<*const u8, Arc<[u
         let texture = map.texture.as_ref()?;
         let name = if texture.relative_filename.is_empty() { &texture.filename } else { &texture.relative_filename };
         let content = contents.entry(texture.content.as_ptr()).or_insert_with(|| texture.content[..].into());
-        Some(Picture { name: name.to_string(), content: content.clone() })
+        Some(Picture { name: name.to_string(), content: content.clone(), sampling: DEFAULT_SAMPLING })
     };
     let (diffuse, albedo) = (&material.fbx.diffuse_color, picture(&material.fbx.diffuse_color));
     let ufbx::Vec4 { x, y, z, .. } = diffuse.value_vec4;
@@ -231,5 +231,8 @@ fn surface(material: &ufbx::Material, contents: &mut FxHashMap<*const u8, Arc<[u
         opacity: Opacity::Opaque,
         albedo,
         normal_map: picture(&material.fbx.normal_map),
+        tiling: Vec2::ONE,
+        offset: Vec2::ZERO,
+        left_out: Vec::new(),
     }
 }

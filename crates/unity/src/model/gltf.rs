@@ -6,10 +6,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use base64::Engine;
-use glam::{Mat4, Quat, Vec3, vec3};
+use glam::{Mat4, Quat, Vec2, Vec3, vec2, vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::material::AlphaMode;
 use gltf::mesh::Mode;
+use gltf::texture::{MagFilter, MinFilter, WrappingMode};
 use rustc_hash::FxHashMap;
 use shadelab_device::{Attribute, linear_to_srgb};
 use shadelab_scene::Transform;
@@ -19,6 +20,7 @@ use super::{MAX_PART_BYTES, Model, Opacity, Part, Picture, Surface, mirrored};
 use crate::Assets;
 use crate::geometry::{BlendShape, Bone, Frame, Geometry, strongest};
 
+const LIGHTS: &str = "KHR_lights_punctual";
 const MIRROR: Vec3 = vec3(-1.0, 1.0, 1.0);
 /// The most values that an accessor may have without the bytes to back them.
 const MAX_UNBACKED: usize = 1 << 22;
@@ -30,14 +32,14 @@ struct Buffers(Vec<Vec<u8>>);
 
 /// `part_bytes` counts what is read or copied, and past the limit no more is.
 pub fn read(assets: &Assets, path: &Path, bytes: &[u8], part_bytes: &Cell<usize>) -> Result<Model, String> {
-    let gltf::Gltf { document, mut blob } = parse(bytes)?;
+    let (gltf::Gltf { document, mut blob }, unread) = parse(bytes)?;
     let fetch = |uri: &str| match uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
         Some((_, text)) => base64::prelude::BASE64_STANDARD.decode(text).map_err(|error| error.to_string()),
         None => {
             let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
             let file = path.with_file_name("").join(&*name);
             // Any file at all would make vertices, and so be drawn.
-            if !PARTS.contains(&&*shadelab_source::extension(&file)) {
+            if !is_part(&file) {
                 return Err(format!("`{name}` is neither a `.bin` nor a picture"));
             }
             assets.read(&file).map_err(|error| error.message)
@@ -60,11 +62,18 @@ pub fn read(assets: &Assets, path: &Path, bytes: &[u8], part_bytes: &Cell<usize>
     let contents = vec![OnceCell::new(); document.images().len()];
     let picture = |texture: gltf::Texture| {
         let index = texture.source().index();
-        let content = contents[index].get_or_init(|| content(&document.as_json().images[index])).clone()?;
-        Some(Picture { name: format!("image {index}"), content })
+        let image = &document.as_json().images[index];
+        let content = contents[index].get_or_init(|| content(image)).clone().unwrap_or_default();
+        // One that cannot be read is looked for in the project by its name.
+        let file = image.uri.as_deref().filter(|uri| content.is_empty() && is_part(uri.as_ref()));
+        let name = file.map_or(format!("image {index}"), |uri| {
+            percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into()
+        });
+        Picture { name, content, sampling: sampling(&texture.sampler()) }
     };
-    let surfaces = document.materials().map(|material| surface(&material, &picture)).collect();
-    let mut model = Model { parts: vec![Part::default()], surfaces, ..Model::default() };
+    let surfaces = document.materials().map(|material| surface(&material, &picture, &unread)).collect();
+    let has_lights = document.extensions_used().any(|name| name == LIGHTS);
+    let mut model = Model { parts: vec![Part::default()], surfaces, has_lights, ..Model::default() };
 
     let top = document.default_scene().or_else(|| document.scenes().next()).into_iter().flat_map(|scene| scene.nodes());
     let mut waiting: VecDeque<_> = top.map(|node| (node, 0)).collect();
@@ -108,26 +117,60 @@ pub fn read(assets: &Assets, path: &Path, bytes: &[u8], part_bytes: &Cell<usize>
 }
 
 /// The library's validation indexes by a mesh's accessors before it has checked them, and by a binary file's length.
-fn parse(bytes: &[u8]) -> Result<gltf::Gltf, String> {
+/// Also gives the extensions of materials that the file requires, and that are not read.
+fn parse(bytes: &[u8]) -> Result<(gltf::Gltf, Vec<String>), String> {
     if bytes.starts_with(b"glTF") && bytes.get(8..12).is_none_or(|length| length[1..] == [0; 3] && length[0] < 12) {
         return Err("its header is damaged".into());
     }
     let gltf::Gltf { document, blob } =
         gltf::Gltf::from_slice_without_validation(bytes).map_err(|error| error.to_string())?;
-    let json = document.into_json();
+    let mut json = document.into_json();
+    json.extensions_required
+        .retain(|name| ![LIGHTS, "KHR_mesh_quantization", "KHR_materials_unlit"].contains(&&**name));
+    let unread = json.extensions_required.extract_if(.., |name| name.starts_with("KHR_materials_")).collect();
     let mut attributes =
         json.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|primitive| primitive.attributes.values());
     if attributes.any(|accessor| accessor.value() >= json.accessors.len()) {
         return Err("a mesh names an accessor that is not there".into());
     }
-    Ok(gltf::Gltf { document: gltf::Document::from_json(json).map_err(|error| error.to_string())?, blob })
+    Ok((gltf::Gltf { document: gltf::Document::from_json(json).map_err(|error| error.to_string())?, blob }, unread))
 }
 
-fn surface(material: &gltf::Material, picture: &dyn Fn(gltf::Texture) -> Option<Picture>) -> Surface {
+fn is_part(file: &Path) -> bool {
+    PARTS.contains(&&*shadelab_source::extension(file))
+}
+
+fn sampling(sampler: &gltf::texture::Sampler) -> [u8; 3] {
+    let wrap = |mode| match mode {
+        WrappingMode::Repeat => 0,
+        WrappingMode::ClampToEdge => 1,
+        WrappingMode::MirroredRepeat => 2,
+    };
+    let filter = match (sampler.mag_filter(), sampler.min_filter()) {
+        (Some(MagFilter::Nearest), _) => 0,
+        (_, Some(MinFilter::LinearMipmapLinear)) => 2,
+        _ => 1,
+    };
+    [wrap(sampler.wrap_s()), wrap(sampler.wrap_t()), filter]
+}
+
+fn surface(material: &gltf::Material, picture: &dyn Fn(gltf::Texture) -> Picture, unread: &[String]) -> Surface {
     let metal = material.pbr_metallic_roughness();
     let [red, green, blue, alpha] = metal.base_color_factor();
     // The factors scale a map that is not read, and mean little without it.
     let is_mapped = metal.metallic_roughness_texture().is_some();
+    let albedo = metal.base_color_texture();
+    let transform = albedo.as_ref().and_then(|map| map.texture_transform());
+    let (tiling, offset) =
+        transform.as_ref().map_or((Vec2::ONE, Vec2::ZERO), |own| (own.scale().into(), own.offset().into()));
+    let set = transform.as_ref().and_then(|own| own.tex_coord()).or(albedo.as_ref().map(|map| map.tex_coord()));
+    let lacks = [
+        (material.double_sided(), "doubleSided"),
+        (material.unlit(), "KHR_materials_unlit"),
+        (transform.is_some_and(|own| own.rotation() != 0.0), "rotation"),
+        (set.unwrap_or(0) != 0 || material.normal_texture().is_some_and(|map| map.tex_coord() != 0), "texCoord"),
+    ];
+    let lacks = lacks.into_iter().filter(|(is_asked, _)| *is_asked).map(|(_, key)| key.into());
     Surface {
         name: material.name().unwrap_or_default().into(),
         color: [linear_to_srgb(red), linear_to_srgb(green), linear_to_srgb(blue), alpha],
@@ -138,8 +181,12 @@ fn surface(material: &gltf::Material, picture: &dyn Fn(gltf::Texture) -> Option<
             AlphaMode::Mask => Opacity::Cutout(material.alpha_cutoff().unwrap_or(0.5)),
             AlphaMode::Blend => Opacity::Faded,
         },
-        albedo: metal.base_color_texture().and_then(|map| picture(map.texture())),
-        normal_map: material.normal_texture().and_then(|map| picture(map.texture())),
+        albedo: albedo.map(|map| picture(map.texture())),
+        normal_map: material.normal_texture().map(|map| picture(map.texture())),
+        tiling,
+        // V runs down in the file.
+        offset: vec2(offset.x, 1.0 - offset.y - tiling.y),
+        left_out: lacks.chain(unread.iter().cloned()).collect(),
     }
 }
 

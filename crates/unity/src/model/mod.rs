@@ -9,6 +9,7 @@ use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 
+use glam::Vec2;
 use rustc_hash::FxHashSet;
 use shadelab_scene::{Transform, picture_size};
 use shadelab_source::{Code, Diagnostic, Span, extension};
@@ -29,6 +30,7 @@ struct Model {
     parts: Vec<Part>,
     meshes: Vec<(String, Geometry)>,
     surfaces: Vec<Surface>,
+    has_lights: bool,
 }
 
 #[derive(Default)]
@@ -54,6 +56,11 @@ struct Surface {
     opacity: Opacity,
     albedo: Option<Picture>,
     normal_map: Option<Picture>,
+    /// Of both pictures.
+    tiling: Vec2,
+    offset: Vec2,
+    /// What the file asks for and Standard is not given.
+    left_out: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,11 +70,15 @@ enum Opacity {
     Faded,
 }
 
+const DEFAULT_SAMPLING: [u8; 3] = [0, 0, 1];
+
 struct Picture {
     /// The file's name, as the model has it.
     name: String,
     /// Empty unless the model holds the file. Surfaces that have the same picture share it.
     content: Arc<[u8]>,
+    /// Unity's numbers for how it wraps along U and V, and for its filter.
+    sampling: [u8; 3],
 }
 
 pub fn is_model(path: &Path) -> bool {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use shadelab_source::{Span, normalize};
+use shadelab_source::{Code, Diagnostic, Span, normalize};
 
 use super::{Model, Opacity, Part, Picture, Surface, setting};
 use crate::file::{AssetFile, Data, Object};
@@ -26,6 +26,8 @@ const MATERIAL: Class = ("Material", 21);
 const MESH_RENDERER: Class = ("MeshRenderer", 23);
 const TEXTURE: Class = ("Texture2D", 28);
 const MESH_FILTER: Class = ("MeshFilter", 33);
+/// It stands for all the lights that a model has, which are not drawn.
+const LIGHTS: Class = ("ModelLights", 108);
 const MESH: Class = ("Mesh", 43);
 const SKINNED_RENDERER: Class = ("SkinnedMeshRenderer", 137);
 
@@ -37,8 +39,8 @@ struct Writer<'a> {
     listed: FxHashMap<(i64, &'a str), Vec<i64>>,
     /// How many objects have had each class and name.
     counts: FxHashMap<(i64, String), usize>,
-    /// The pictures that the model holds, by their content and whether they are normal maps.
-    textures: FxHashMap<(*const u8, bool), Node>,
+    /// The pictures that the model holds, by their content, their sampling and whether they are normal maps.
+    textures: FxHashMap<(*const u8, [u8; 3], bool), Node>,
     file: AssetFile,
 }
 
@@ -89,6 +91,9 @@ pub fn file(assets: &Assets, path: &Path, model: Model, settings: &Node) -> Asse
             ("m_LocalScale", Node::from_numbers("xyz", &part.transform.scale.to_array())),
         ]);
         component(TRANSFORM, placement);
+        if model.has_lights && part.parent.is_none() {
+            component(LIGHTS, Node::map([owner.clone()]));
+        }
         let Some(mesh) = part.mesh else { continue };
         let material = |surface: &Option<usize>| {
             surface.map_or(built_in(built_in::DEFAULT_MATERIAL, path), |index| materials[index].clone())
@@ -187,11 +192,24 @@ impl Writer<'_> {
             ("_DstBlend", destination),
             ("_ZWrite", writes_depth),
         ];
-        let albedo = surface.albedo.as_ref().map_or(Node::Null, |picture| self.texture(picture, false));
-        let normal_map = surface.normal_map.as_ref().map_or(Node::Null, |picture| self.texture(picture, true));
+        let (path, mut warnings) = (self.path.clone(), Vec::new());
+        let mut texture = |picture: &Option<Picture>, is_normal_map| {
+            let Some(picture) = picture else { return Node::Null };
+            let texture = self.texture(picture, is_normal_map);
+            let message = format!("`{}` has a picture `{}` that cannot be found or read", path.display(), picture.name);
+            warnings.extend(texture.is_null().then(|| Diagnostic::warning(Code::MissingAsset, Span::NONE, message)));
+            texture
+        };
+        let (albedo, normal_map) = (texture(&surface.albedo, false), texture(&surface.normal_map, true));
+        warnings.extend(surface.left_out.iter().map(|key| {
+            let message = format!("a material of `{}` is drawn without its `{key}`", path.display());
+            Diagnostic::warning(Code::LeftOut, Span::NONE, message)
+        }));
+        let [tiling, offset] = [surface.tiling, surface.offset].map(|own| Node::from_numbers("xy", &own.to_array()));
         let keywords = format!("{keyword} {}", if normal_map.is_null() { "" } else { "_NORMALMAP" });
-        let slots = [("_MainTex", albedo), ("_BumpMap", normal_map)]
-            .map(|(name, texture)| (name, Node::map([("m_Texture", texture)])));
+        let slots = [("_MainTex", albedo), ("_BumpMap", normal_map)].map(|(name, texture)| {
+            (name, Node::map([("m_Texture", texture), ("m_Scale", tiling.clone()), ("m_Offset", offset.clone())]))
+        });
         let properties = Node::map([
             ("m_TexEnvs", Node::map(slots)),
             ("m_Floats", Node::map(floats.map(|(name, value)| (name, Node::scalar(value))))),
@@ -203,7 +221,7 @@ impl Writer<'_> {
             ("m_CustomRenderQueue", Node::scalar(queue)),
             ("m_SavedProperties", properties),
         ]);
-        self.add(MATERIAL, &surface.name, &surface.name, fields, None)
+        self.add(MATERIAL, &surface.name, &surface.name, fields, Some(Data::Warnings(warnings)))
     }
 
     /// The importer names a material after its texture, after itself, or after the model and itself.
@@ -219,9 +237,12 @@ impl Writer<'_> {
 
     fn texture(&mut self, picture: &Picture, is_normal_map: bool) -> Node {
         if !picture.content.is_empty() {
-            let key = (picture.content.as_ptr(), is_normal_map);
+            let key = (picture.content.as_ptr(), picture.sampling, is_normal_map);
             if !self.textures.contains_key(&key) {
-                let settings = Node::map([("textureType", Node::scalar(u8::from(is_normal_map)))]);
+                let [across, up, filter] = picture.sampling;
+                let settings =
+                    [("textureType", is_normal_map.into()), ("wrapU", across), ("wrapV", up), ("filterMode", filter)];
+                let settings = Node::map(settings.map(|(key, number)| (key, Node::scalar(number))));
                 let data = Some(Data::Picture(picture.content.clone()));
                 let texture = self.add(TEXTURE, &picture.name, &picture.name, settings, data);
                 self.textures.insert(key, texture);

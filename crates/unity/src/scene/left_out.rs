@@ -53,6 +53,7 @@ fn kind(component: Component, camera: Option<Component>) -> Option<&'static str>
         "TilemapRenderer" | "SpriteShapeRenderer" => "tilemaps and sprite shapes",
         "SpriteMask" => "sprite masks",
         "SpriteRenderer" if fields["m_DrawMode"].integer() == Some(TILED) => "tiling of sprites",
+        "ModelLights" => "lights inside models",
         "Cloth" => "cloth",
         "VideoPlayer" => "video",
         "LensFlare" | "Halo" => "flares and halos",

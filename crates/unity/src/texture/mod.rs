@@ -100,7 +100,7 @@ impl Importer<'_> {
             let settings = ImportSettings::new(&object.fields, self.is_linear());
             self.texels.add(picture_size(bytes, &path, reference.span).ok(), &path, reference.span)?;
             let texture = decode_picture(bytes, &path, reference.span)?;
-            return Ok(in_memory(settings.apply(texture).map_err(left_out)?));
+            return Ok(with_sampling(in_memory(settings.apply(texture).map_err(left_out)?), &object.fields));
         }
         let sampling = object.fields["m_TextureSettings"].clone();
         let source = match &*object.class {

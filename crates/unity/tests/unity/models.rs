@@ -1,9 +1,10 @@
 use base64::Engine;
 use glam::Vec3;
-use shadelab_device::Attribute;
+use shadelab_device::{Attribute, Filter, Wrap};
 use shadelab_scene::{MeshSource, ShaderSource};
 use shadelab_source::{Code, Span};
 
+use crate::textures::{in_memory, png};
 use crate::{Project, SHADER, assert_near, codes, corners, meshes, object, shown, text, to};
 
 /// A triangle named `Cube`, facing +Z, with legs of 100 units. `objects` and `links` are more of the file.
@@ -229,4 +230,36 @@ fn a_saved_mesh_is_read_as_it_is() {
     assert_near(&corners(&scene.objects[0]), &MIRRORED);
     assert_eq!(meshes(&scene.objects[0])[0].values(Attribute::Color)[1], [1.0, 0.0, 0.2, 0.0]);
     assert_eq!(codes(&open("000001000300").1), [Code::InvalidAsset]);
+}
+
+#[test]
+fn a_gltf_s_texture_has_its_sampler_and_transform_or_is_reported_missing() {
+    let project = gltf(
+        r#""pbrMetallicRoughness": {"baseColorTexture":
+        {"index": 0, "extensions": {"KHR_texture_transform": {"offset": [0.5, 0.25], "scale": [2, 0.5]}}}}"#,
+        r#""extensionsRequired": ["KHR_texture_transform", "KHR_mesh_quantization"], "images": [{"uri": "a.png"}],
+        "textures": [{"source": 0, "sampler": 0}], "samplers": [{"magFilter": 9728, "wrapS": 33071, "wrapT": 33648}],"#,
+    );
+    assert_eq!(codes(&project.try_open("a.gltf", None).1), [Code::MissingAsset]);
+    let scene = project.file("Assets/a.png", png(1, 1, |_, _| [255; 4])).open("a.gltf");
+    let (texture, _) =
+        in_memory(&scene.objects[0].materials[0].properties.iter().find(|own| &*own.name == "_MainTex").unwrap().value);
+    // The file's V of 0.25 to 0.75, counted from the top, is the same from the bottom.
+    assert_eq!([texture.tiling, texture.offset], [[2.0, 0.5], [0.5, 0.25]]);
+    assert_eq!((texture.filter, texture.wrap), (Some(Filter::Point), Some([Wrap::Clamp, Wrap::Mirror, Wrap::Repeat])));
+}
+
+#[test]
+fn what_is_not_drawn_of_a_gltf_is_a_warning() {
+    for (material, extension, said) in [
+        (r#""doubleSided": true"#, "KHR_mesh_quantization", "`doubleSided`"),
+        (r#""extensions": {"KHR_materials_unlit": {}}"#, "KHR_materials_unlit", "`KHR_materials_unlit`"),
+        ("", "KHR_materials_sheen", "`KHR_materials_sheen`"),
+        ("", "KHR_lights_punctual", "lights inside models (1)"),
+    ] {
+        let lists = format!(r#""extensionsUsed": ["{extension}"], "extensionsRequired": ["{extension}"],"#);
+        let (scene, diagnostics) = gltf(material, &lists).try_open("a.gltf", None);
+        assert_eq!((scene.unwrap().objects.len(), codes(&diagnostics)), (1, vec![Code::LeftOut]));
+        assert!(diagnostics.iter().all(|own| own.message.ends_with(said)), "{diagnostics:?}");
+    }
 }

@@ -16,11 +16,11 @@ fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     bytes.into_inner()
 }
 
-fn png(width: u32, height: u32, texel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
+pub fn png(width: u32, height: u32, texel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
     encoded(RgbaImage::from_fn(width, height, |x, y| texel(x, y).into()), ImageFormat::Png)
 }
 
-fn in_memory(value: &Value) -> (TextureValue, Arc<Texture>) {
+pub fn in_memory(value: &Value) -> (TextureValue, Arc<Texture>) {
     let Value::Texture(value @ TextureValue { source: TextureSource::Memory(texture), .. }) = value else {
         panic!("{value:?} is not in memory")
     };
