@@ -112,8 +112,13 @@ impl Textures {
     /// A scene's texture. `default` names the one to use if it gives no picture.
     pub fn value(&mut self, value: &TextureValue, span: Span, default: &str, is_normal_slot: bool) -> Texture {
         let normal_map = is_normal_slot && matches!(value.source, TextureSource::File(_) | TextureSource::Array(_));
-        let srgb = self.space == ColorSpace::Linear && !normal_map && value.srgb.unwrap_or(true);
-        let import = Import { srgb, normal_map, mipmaps: value.mipmaps.unwrap_or(true) };
+        let (is_color, is_linear) = (!normal_map && value.srgb.unwrap_or(true), self.space == ColorSpace::Linear);
+        let import = Import {
+            srgb: is_color && is_linear,
+            encodes_floats: is_color && !is_linear,
+            normal_map,
+            mipmaps: value.mipmaps.unwrap_or(true),
+        };
         let image = match &value.source {
             TextureSource::Default => Image::Named(default.into()),
             TextureSource::RenderTexture(name) => Image::Slot(self.drawn_slot(name)),
@@ -130,7 +135,7 @@ impl Textures {
     }
 
     fn drawn_slot(&mut self, name: &str) -> usize {
-        let import = Import { srgb: false, normal_map: false, mipmaps: false };
+        let import = Import { srgb: false, encodes_floats: false, normal_map: false, mipmaps: false };
         *self.numbers.entry((TextureSource::RenderTexture(name.into()), import)).or_insert_with(|| {
             self.slots.push(None);
             self.slots.len() - 1

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use image::DynamicImage;
 use rayon::prelude::*;
-use shadelab_device::{Image, MAX_LAYERS, MAX_SIZE, Pixels, Texture, TextureKind};
+use shadelab_device::{Image, MAX_LAYERS, MAX_SIZE, Pixels, Texture, TextureKind, linear_to_srgb};
 use shadelab_source::{Code, Diagnostic, FileSystem, Span};
 
 use crate::{TextureSource, decode_picture, picture_size, read_asset};
@@ -19,6 +19,8 @@ const MAX_TEXELS: u64 = MAX_SIZE as u64 * MAX_SIZE as u64;
 pub struct Import {
     /// Whether sampling decodes it. A normal map is never decoded.
     pub srgb: bool,
+    /// Whether an HDR picture's linear light is made sRGB, as shaders in gamma space expect of a colour.
+    pub encodes_floats: bool,
     pub normal_map: bool,
     pub mipmaps: bool,
 }
@@ -80,7 +82,11 @@ impl Import {
             picture.apply_orientation(image::metadata::Orientation::FlipVertical);
         }
         if !self.normal_map && matches!(picture, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_)) {
-            return Image { size, pixels: Pixels::Floats(texels(picture.into_rgba32f().into_raw())) };
+            let mut data = texels(picture.into_rgba32f().into_raw());
+            if self.encodes_floats {
+                data.iter_mut().flat_map(|texel| &mut texel[..3]).for_each(|value| *value = linear_to_srgb(*value));
+            }
+            return Image { size, pixels: Pixels::Floats(data) };
         }
         let mut data = texels(picture.into_rgba8().into_raw());
         if self.normal_map {

@@ -6,7 +6,7 @@ use shadelab_device::{Image, MAX_SIZE, Pixels, Texture, TextureKind};
 use shadelab_scene::*;
 use shadelab_source::{Code, Diagnostic, MemoryFiles, Span};
 
-const COLOR: Import = Import { srgb: true, normal_map: false, mipmaps: false };
+const COLOR: Import = Import { srgb: true, encodes_floats: false, normal_map: false, mipmaps: false };
 
 /// Red counts columns, and green counts rows from the top.
 fn picture(width: u32, height: u32, format: ImageFormat) -> Vec<u8> {

@@ -97,3 +97,23 @@ fn a_picture_that_is_imported_as_a_cube_can_be_a_reflection() {
         assert_rgb(flat.file("a.png.meta", "TextureImporter:\n  textureShape: 2\n").color(), [1.0, 0.0, 0.0], 1.0);
     }
 }
+
+#[test]
+fn an_hdr_picture_is_encoded_in_gamma_space_however_it_is_given() {
+    let seen = |meta: &str, declarations, read, value: &str| {
+        hdr_picture(meta).showing("", declarations, read, &format!("properties._Tex = {value}")).color()
+    };
+    for meta in ["", "TextureImporter:\n  textureShape: 1\n"] {
+        let flat = |value| seen(meta, "sampler2D _Tex;", "tex2D(_Tex, uv)", value);
+        assert_rgb(flat("'a.hdr'"), [0.537, 0.735, 0.0], 1.0);
+        assert_rgb(flat("{ file = 'a.hdr', srgb = false }"), [0.25, 0.5, 0.0], 1.0);
+        let cube = format!("{{ cube = {:?} }}", ["a.hdr"; 6]);
+        assert_rgb(seen(meta, "samplerCUBE _Tex;", "texCUBE(_Tex, 1)", &cube), [0.537, 0.735, 0.0], 1.0);
+    }
+}
+
+/// `a.hdr` is one texel of (0.25, 0.5, 0).
+fn hdr_picture(meta: &str) -> Setup {
+    let setup = Setup::new().file("a.hdr", *b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x40\x80\x00\x80");
+    if meta.is_empty() { setup } else { setup.file("a.hdr.meta", meta) }
+}

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::Vec3;
 use image::imageops::FilterType;
 use image::{DynamicImage, GenericImageView};
-use shadelab_device::{MAX_SIZE, Pixels, Texture, TextureKind, linear_to_srgb};
+use shadelab_device::{MAX_SIZE, Texture, TextureKind};
 use shadelab_scene::Import;
 
 use super::cube;
@@ -67,18 +67,13 @@ impl<'a> ImportSettings<'a> {
             8 => (TextureKind::Volume, self.cells(&picture)?),
             _ => (TextureKind::Flat, vec![picture]),
         };
-        let import =
-            Import { srgb: self.srgb && self.is_linear_space, normal_map: self.is_normal_map(), mipmaps: false };
-        let layer = |picture| {
-            let mut image = import.store(self.channels(self.resized(picture)), kind);
-            if let Pixels::Floats(texels) = &mut image.pixels
-                && self.srgb
-                && !self.is_linear_space
-            {
-                texels.iter_mut().flat_map(|texel| &mut texel[..3]).for_each(|value| *value = linear_to_srgb(*value));
-            }
-            image
+        let import = Import {
+            srgb: self.srgb && self.is_linear_space,
+            encodes_floats: self.srgb && !self.is_linear_space,
+            normal_map: self.is_normal_map(),
+            mipmaps: false,
         };
+        let layer = |picture| import.store(self.channels(self.resized(picture)), kind);
         Ok(Texture {
             is_array: shape == 4,
             ..Texture::new(kind, layers.into_iter().map(layer).collect(), self.mipmaps)
