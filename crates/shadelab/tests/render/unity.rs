@@ -117,3 +117,13 @@ fn hdr_picture(meta: &str) -> Setup {
     let setup = Setup::new().file("a.hdr", *b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x40\x80\x00\x80");
     if meta.is_empty() { setup } else { setup.file("a.hdr.meta", meta) }
 }
+
+#[test]
+fn an_hdr_picture_is_swizzled_too() {
+    // Green, one minus red, 1 and alpha.
+    let setup = hdr_picture(&format!("TextureImporter:\n  swizzle: {}\n", 0x0309_0401));
+    let color = setup
+        .showing("", "sampler2D _Tex;", "tex2D(_Tex, uv)", "properties._Tex = { file = 'a.hdr', srgb = false }")
+        .color();
+    assert_rgb(color, [0.5, 0.75, 1.0], 1.0);
+}

@@ -1,6 +1,7 @@
 //! What Unity's texture importer does to a picture, short of compressing it.
 
 use std::collections::VecDeque;
+use std::ops::Sub;
 
 use glam::Vec3;
 use image::imageops::FilterType;
@@ -16,6 +17,10 @@ const COOKIE: i64 = 4;
 const SINGLE_CHANNEL: i64 = 10;
 /// Red, green, blue and alpha, each from itself.
 const NO_SWIZZLE: i64 = 0x0302_0100;
+
+trait Channel: Copy + Default + PartialOrd + Sub<Output = Self> {}
+impl Channel for u8 {}
+impl Channel for f32 {}
 
 pub struct ImportSettings<'a> {
     /// Those of a `TextureImporter`.
@@ -118,46 +123,52 @@ impl<'a> ImportSettings<'a> {
 
     /// Alpha from its source, normals from heights, and channels where the settings put them.
     fn channels(&self, picture: DynamicImage) -> DynamicImage {
-        if is_float(&picture) {
-            return picture;
+        let (saved, width) = (self.saved, picture.width() as usize);
+        if is_float(&picture) && !self.is_normal_map() {
+            let mut floats = picture.into_rgba32f();
+            self.rearrange(floats.as_chunks_mut().0, width, 1.0, |[red, green, blue, _]| (red + green + blue) / 3.0);
+            return floats.into();
         }
-        let (saved, mut bytes) = (self.saved, picture.into_rgba8());
+        let mut bytes = picture.into_rgba8();
         if self.is_normal_map() && saved["bumpmap"]["convertToNormalMap"].is_on() {
             let bump = &saved["bumpmap"];
             bytes = normals_of(&bytes, bump["heightScale"].number().unwrap_or(0.25), bump["normalMapFilter"].is_on());
         }
+        self.rearrange(bytes.as_chunks_mut().0, width, 255, |texel| (grey(texel) * 255.0).round() as u8);
+        bytes.into()
+    }
+
+    fn rearrange<T: Channel>(&self, texels: &mut [[T; 4]], width: usize, one: T, grey: fn([T; 4]) -> T) {
+        let (saved, zero) = (self.saved, T::default());
         let alpha_source = saved["alphaUsage"].integer().unwrap_or(1 + i64::from(saved["grayScaleToAlpha"].is_on()));
         let is_single = saved["textureType"].integer() == Some(SINGLE_CHANNEL);
         let mut change =
-            |change: &dyn Fn([u8; 4]) -> [u8; 4]| bytes.pixels_mut().for_each(|texel| texel.0 = change(texel.0));
+            |change: &dyn Fn([T; 4]) -> [T; 4]| texels.iter_mut().for_each(|texel| *texel = change(*texel));
         match alpha_source {
-            0 => change(&|[red, green, blue, _]| [red, green, blue, 255]),
-            2 => change(&|texel @ [red, green, blue, _]| [red, green, blue, (grey(texel) * 255.0).round() as u8]),
+            0 => change(&|[red, green, blue, _]| [red, green, blue, one]),
+            2 => change(&|texel @ [red, green, blue, _]| [red, green, blue, grey(texel)]),
             _ => {}
         }
         if self.is_normal_map() && saved["bumpmap"]["flipGreenChannel"].is_on() {
-            change(&|[red, green, blue, alpha]| [red, 255 - green, blue, alpha]);
+            change(&|[red, green, blue, alpha]| [red, one - green, blue, alpha]);
         }
         if let Some(swizzle) = saved["swizzle"].integer().filter(|&swizzle| swizzle != NO_SWIZZLE) {
-            change(&|texel| (swizzle as u32).to_le_bytes().map(|source| swizzled(texel, source)));
+            change(&|texel| (swizzle as u32).to_le_bytes().map(|source| swizzled(texel, source, one)));
         }
         match saved["singleChannelComponent"].is_on() {
-            true if is_single => change(&|texel| [texel[0], 0, 0, 255]),
-            false if is_single => change(&|texel| [0, 0, 0, texel[3]]),
+            true if is_single => change(&|texel| [texel[0], zero, zero, one]),
+            false if is_single => change(&|texel| [zero, zero, zero, texel[3]]),
             _ => {}
         }
         if saved["alphaIsTransparency"].is_on() && !is_single {
-            spread_colors(&mut bytes);
+            spread_colors(texels, width);
         }
-        bytes.into()
     }
 }
 
 /// Gives each clear texel the colour of the nearest one that shows, so that filtering draws no fringe.
-fn spread_colors(picture: &mut image::RgbaImage) {
-    let width = picture.width() as usize;
-    let texels = picture.as_chunks_mut::<4>().0;
-    let mut is_colored: Vec<_> = texels.iter().map(|texel| texel[3] > 0).collect();
+fn spread_colors<T: Channel>(texels: &mut [[T; 4]], width: usize) {
+    let mut is_colored: Vec<_> = texels.iter().map(|texel| texel[3] > T::default()).collect();
     if !is_colored.contains(&false) {
         return;
     }
@@ -167,7 +178,7 @@ fn spread_colors(picture: &mut image::RgbaImage) {
         let beside = [(column > 0).then(|| at - 1), (column + 1 < width).then_some(at + 1)];
         for next in beside.into_iter().chain([at.checked_sub(width), Some(at + width)]).flatten() {
             if is_colored.get(next) == Some(&false) {
-                (is_colored[next], texels[next]) = (true, [red, green, blue, 0]);
+                (is_colored[next], texels[next]) = (true, [red, green, blue, T::default()]);
                 waiting.push_back(next as u32);
             }
         }
@@ -188,12 +199,12 @@ fn grey([red, green, blue, _]: [u8; 4]) -> f32 {
 }
 
 /// A source is a channel, one minus a channel, 0 or 1.
-fn swizzled(texel: [u8; 4], source: u8) -> u8 {
+fn swizzled<T: Channel>(texel: [T; 4], source: u8, one: T) -> T {
     match source {
         0..4 => texel[usize::from(source)],
-        4..8 => 255 - texel[usize::from(source - 4)],
-        8 => 0,
-        _ => 255,
+        4..8 => one - texel[usize::from(source - 4)],
+        8 => T::default(),
+        _ => one,
     }
 }
 
