@@ -229,3 +229,16 @@ fn a_light_under_a_mirrored_parent_is_mirrored() {
     let scene = Project::default().with_prefab(&objects).open("a.prefab");
     assert_near(&[scene.lights[0].value.transform.rotation * Vec3::Z], &[[-1.0, 0.0, 0.0]]);
 }
+
+#[test]
+fn a_viewport_and_a_physical_lens_are_listed_as_left_out() {
+    let said = |fields| {
+        let project = Project::default().asset(1, "a.unity", text(&[camera(1, "", fields)]), "");
+        project.try_open("a.unity", None).1.into_iter().map(|own| own.message).collect::<String>()
+    };
+    assert!(
+        said("m_NormalizedViewPortRect: {x: 0, y: 0, width: 0.5, height: 1}").ends_with(": viewport rectangles (1)")
+    );
+    assert!(said("m_projectionMatrixMode: 2; m_LensShift: {x: 0.3}").ends_with(": lens shift and gate fit (1)"));
+    assert_eq!(said("m_projectionMatrixMode: 1; m_LensShift: {x: 0.3}; m_NormalizedViewPortRect: {width: 1}"), "");
+}
