@@ -273,3 +273,21 @@ fn saved_bounds_keep_a_mesh_that_its_shader_moves_into_view() {
     let updating = |flag| seen(project(""), skinned(aside, &format!("m_AABB: {wide}; m_UpdateWhenOffscreen: {flag}")));
     assert_eq!([updating(0), updating(1)], [GREEN, BLACK]);
 }
+
+#[test]
+fn a_render_texture_s_depth_and_mipmaps_are_named_as_left_out() {
+    let objects = [
+        camera(1, 0, "", &[]),
+        shown(10, 0, "", QUAD, &[11]),
+        camera(20, 1, &target(10, 0), &[]),
+        shown(30, 1, "", QUAD, &[PAINT]),
+    ];
+    for (fields, said, color) in [
+        ("m_ColorFormat: 1", "only depth", [0; 4]),
+        ("m_EnableCompatibleFormat: 1; m_ColorFormat: 0", "only depth", [0; 4]),
+        ("m_MipMap: 1", "without its mipmaps", GREEN),
+    ] {
+        let setup = Setup::project().render_texture(10, "RenderTexture", fields).scene(&objects);
+        assert!(setup.warnings().contains(said) && setup.color() == color, "{fields}");
+    }
+}

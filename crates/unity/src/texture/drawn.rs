@@ -8,7 +8,7 @@ use shadelab_scene::{
     Assignment, Camera, Clear, Content, Layers, Material, Precision, RenderPath, RenderTexture, Scene, TextureSource,
     TextureValue, Value,
 };
-use shadelab_source::{Span, Spanned, identity};
+use shadelab_source::{Code, Diagnostic, Span, Spanned, identity};
 
 use super::with_sampling;
 use crate::Importer;
@@ -28,6 +28,10 @@ impl Importer<'_> {
     pub(super) fn name_render_texture(&mut self, path: PathBuf, object: Object) -> Result<TextureSource, String> {
         if object.fields["m_Dimension"].integer().is_some_and(|dimension| dimension != FLAT) {
             return Err("only flat render textures are drawn".into());
+        }
+        if object.fields["m_MipMap"].is_on() {
+            let message = format!("`{}` is drawn without its mipmaps", path.display());
+            self.diagnostics.push(Diagnostic::warning(Code::LeftOut, object.span, message));
         }
         // A scene file and a GUID may lead to one file by different paths.
         let known =
@@ -66,10 +70,15 @@ impl Importer<'_> {
             passes.dedup();
             let blank = Camera { clear: Clear::Nothing, layers: Layers::NONE, ..Camera::default() };
             let update = material("m_Material");
-            let camera = self.texture_cameras.get(&identity(&path));
+            let mut camera = self.texture_cameras.get(&identity(&path));
             // Since 2019 the format is a `GraphicsFormat`, and before that a `RenderTextureFormat`.
             let is_new = !fields["m_EnableCompatibleFormat"].is_null();
             let format = fields["m_ColorFormat"].count();
+            let is_depth = matches!((is_new, format), (true, 0 | 90..=95 | 142 | 143) | (false, 1 | 3));
+            if is_depth && camera.take().is_some() {
+                let message = format!("`{name}` holds only depth, so its camera is left out and it stays empty");
+                self.diagnostics.push(Diagnostic::warning(Code::LeftOut, span, message));
+            }
             let precision = match (is_new, format) {
                 (true, 49..=52) | (false, 11 | 12 | 14) => Precision::Float,
                 (true, 21..=24 | 45..=48 | 74) | (false, 2 | 9 | 10 | 13 | 15 | 22) => Precision::Half,
