@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{Mat4, Vec4};
 use rustc_hash::FxHashMap;
 use shadelab_device::{MeshId, Wrap};
-use shadelab_scene::{Camera, Instance, MeshSource, Object, Quality, Scene, Submesh, Visibility};
+use shadelab_scene::{Camera, Instance, MeshSource, Object, Quality, Scene, SortingGroup, Submesh, Visibility};
 use shadelab_source::{Span, Spanned, sym};
 
 use crate::bounds::Bounds;
@@ -57,6 +57,7 @@ pub struct Renderable {
     pub bounds: Bounds,
     pub visibility: Visibility,
     pub sorting_order: i32,
+    pub sorting_group: Option<SortingGroup>,
     /// The top layer of each of its draws: its matrices, and anything else of its own, such as a lightmap or probes.
     pub values: Arc<Values>,
     /// For each of its draws.
@@ -123,6 +124,7 @@ impl Model {
                 bounds,
                 visibility: object.visibility,
                 sorting_order: object.sorting_order,
+                sorting_group: object.sorting_group,
                 values: values.clone(),
                 keywords: Keywords::LIGHTMAP_ON.when(object.lightmap.is_some())
                     | Keywords::INSTANCING_ON.when(instance.is_some()),

@@ -30,7 +30,7 @@ pub use expectation::{Expectation, Expected, Variants};
 pub use import::{Import, default_texture, load_texture};
 pub use light::{Light, LightKind, RenderMode, Shadows};
 pub use material::{Material, ShaderSource};
-pub use object::{Instance, Lightmap, MeshSource, Object, Submesh};
+pub use object::{Instance, Lightmap, MeshSource, Object, SortingGroup, Submesh};
 pub use picture::{decode_picture, picture_size, read_asset};
 pub use primitive::Primitive;
 pub use probe::{ProbeUsage, ReflectionProbe};

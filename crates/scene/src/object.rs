@@ -23,6 +23,7 @@ pub struct Object {
     pub reflection_probes: ProbeUsage,
     /// Among the opaque objects, and among the rest, a lower one is drawn first, whatever its queue.
     pub sorting_order: i32,
+    pub sorting_group: Option<SortingGroup>,
     pub lightmap: Option<Spanned<Lightmap>>,
     /// If there are any, these are drawn in the object's place.
     pub instances: Vec<Instance>,
@@ -65,6 +66,15 @@ impl Submesh {
     }
 }
 
+/// How an object is sorted with others as if they were one.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct SortingGroup {
+    /// Stands in for the middle of the object's bounds.
+    pub position: Vec3,
+    /// Among objects that are equally far away, a lower one is drawn first.
+    pub rank: usize,
+}
+
 /// Baked light, found by the mesh's second UV set. The texture's tiling and offset are `unity_LightmapST`.
 #[derive(Clone, PartialEq, Debug)]
 pub struct Lightmap {
@@ -91,6 +101,7 @@ impl Object {
             visibility: Visibility::default(),
             reflection_probes: ProbeUsage::Blend,
             sorting_order: 0,
+            sorting_group: None,
             lightmap: None,
             instances: Vec::new(),
         }

@@ -73,7 +73,11 @@ impl<'a> Sight<'a> {
             let nearer_first = a.distance.total_cmp(&b.distance);
             let by_distance = if a.renderable.is_opaque() { nearer_first } else { nearer_first.reverse() };
             let rank = |each: &Renderable| (!each.is_opaque(), each.sorting_order, each.queue);
-            rank(a.renderable).cmp(&rank(b.renderable)).then(by_distance)
+            let in_group = |each: &Renderable| each.sorting_group.map(|group| group.rank);
+            rank(a.renderable)
+                .cmp(&rank(b.renderable))
+                .then(by_distance)
+                .then(in_group(a.renderable).cmp(&in_group(b.renderable)))
         });
         let shines =
             |light: &&Light| light.settings.intensity > 0.0 && light.bounds().is_none_or(|own| frustum.touches(own));
@@ -137,6 +141,7 @@ impl<'a> Item<'a> {
         let can_defer = path == RenderPath::Deferred && renderable.is_opaque();
         let deferred =
             shader.passes_of(sym!("deferred")).find(|pass| can_defer && renderable.material.enables(pass)).cloned();
-        Some(Self { renderable, shader, deferred, distance: shot.view.distance(renderable.bounds.centre) })
+        let middle = renderable.sorting_group.map_or(renderable.bounds.centre, |group| group.position);
+        Some(Self { renderable, shader, deferred, distance: shot.view.distance(middle) })
     }
 }

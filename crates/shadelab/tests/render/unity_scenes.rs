@@ -291,3 +291,43 @@ fn a_render_texture_s_depth_and_mipmaps_are_named_as_left_out() {
         assert!(setup.warnings().contains(said) && setup.color() == color, "{fields}");
     }
 }
+
+#[test]
+fn a_sorting_group_is_drawn_as_one_with_its_members_in_order() {
+    let clear = |body| format!("Tags {{ \"Queue\" = \"Transparent\" }} {}", pass_with("ZWrite Off", "", body));
+    let project = Setup::new().material(5, "", &clear("return float4(1, 0, 0, 1);"), "").material(
+        6,
+        "",
+        &clear("return float4(0, 1, 0, 1);"),
+        "",
+    );
+    let quad = |id, parent, z, order, material| {
+        let transform = format!("m_Father: {{fileID: {parent}}}; m_LocalPosition: {{z: {z}}}");
+        shown(id, 0, &transform, QUAD, &[material]) + &format!("  m_SortingOrder: {order}\n")
+    };
+    let group = |id, parent, order| {
+        thing(
+            id,
+            "",
+            &format!("m_Father: {{fileID: {parent}}}"),
+            &[("SortingGroup", &format!("m_SortingOrder: {order}"))],
+        )
+    };
+    // In each, green is last only if groups count.
+    for objects in [
+        [group(10, 0, 2), quad(20, 11, 0, 0, 6), quad(30, 0, 0, 1, 5), String::new()],
+        [group(10, 0, 0), quad(20, 11, 5, 0, 6), quad(30, 0, 1, 0, 5), String::new()],
+        [group(10, 0, 0), group(40, 11, 2), quad(20, 41, 5, 0, 6), quad(30, 11, 0, 1, 5)],
+    ] {
+        assert_eq!(project.clone().scene(&[camera(1, 0, "", &[]), objects.concat()]).color(), GREEN);
+    }
+}
+
+#[test]
+fn sorting_groups_that_nest_too_deep_are_an_error() {
+    let group = |level: u32| {
+        thing(100 + 10 * level, "", &format!("m_Father: {{fileID: {}}}", 91 + 10 * level), &[("SortingGroup", "")])
+    };
+    let objects = [(0..65).map(group).collect(), shown(10, 0, "m_Father: {fileID: 741}", QUAD, &[PAINT])];
+    assert!(Setup::project().scene(&objects).error().contains("sorting groups may nest 64 deep"));
+}

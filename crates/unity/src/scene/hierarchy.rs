@@ -15,10 +15,20 @@ pub struct Place {
     /// Which of its axes are turned round, by its own scale and its ancestors'.
     pub signs: Vec3,
     pub is_active: bool,
+    /// The entries of the nearest sorting group: with its own game object's, and without.
+    pub group: Option<usize>,
+    pub outer_group: Option<usize>,
 }
 
 impl Place {
-    const WORLD: Self = Self { to_world: Mat4::IDENTITY, rotation: Quat::IDENTITY, signs: Vec3::ONE, is_active: true };
+    const WORLD: Self = Self {
+        to_world: Mat4::IDENTITY,
+        rotation: Quat::IDENTITY,
+        signs: Vec3::ONE,
+        is_active: true,
+        group: None,
+        outer_group: None,
+    };
 
     /// Cameras and lights take no notice of scale.
     pub fn unscaled(&self) -> Transform {
@@ -49,6 +59,12 @@ impl Hierarchy {
     pub fn new(graph: Graph) -> Result<Self, Diagnostic> {
         let mut components: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let mut places = vec![None; graph.entries.len()];
+        let is_group =
+            |entry: &Entry| &*entry.class == "SortingGroup" && !entry.is_removed && !entry.fields["m_Enabled"].is_off();
+        let groups = graph.entries.iter().enumerate().filter(|(_, entry)| is_group(entry));
+        let groups: FxHashMap<_, _> = groups
+            .filter_map(|(index, entry)| Some((graph.follow(entry, &entry.fields["m_GameObject"])?, index)))
+            .collect();
         let mut is_visited = vec![false; graph.entries.len()];
         for (index, entry) in graph.entries.iter().enumerate().filter(|(_, entry)| !entry.is_removed) {
             let Some(owner) = graph.follow(entry, &entry.fields["m_GameObject"]) else { continue };
@@ -71,7 +87,7 @@ impl Hierarchy {
             }
             let mut place = above.and_then(|at| places[at]).unwrap_or(Place::WORLD);
             for at in unplaced.into_iter().rev() {
-                place = inside(&graph, &graph.entries[at], place);
+                place = inside(&graph, &groups, &graph.entries[at], place);
                 places[at] = Some(place);
             }
         }
@@ -103,7 +119,8 @@ impl Hierarchy {
     }
 }
 
-fn inside(graph: &Graph, transform: &Entry, parent: Place) -> Place {
+/// `groups` has the sorting group of each game object that has one.
+fn inside(graph: &Graph, groups: &FxHashMap<usize, usize>, transform: &Entry, parent: Place) -> Place {
     let fields = &*transform.fields;
     let position = fields["m_LocalPosition"].vec3(Vec3::ZERO);
     let local = Transform {
@@ -111,13 +128,17 @@ fn inside(graph: &Graph, transform: &Entry, parent: Place) -> Place {
         rotation: fields["m_LocalRotation"].rotation(),
         scale: fields["m_LocalScale"].vec3(Vec3::ONE),
     };
-    let owner = graph.follow(transform, &fields["m_GameObject"]).map(|owner| &graph.entries[owner]);
+    let owner = graph.follow(transform, &fields["m_GameObject"]);
+    let (group, owner) =
+        (owner.and_then(|owner| groups.get(&owner).copied()), owner.map(|owner| &graph.entries[owner]));
     // The rotation as it is seen in the ancestors' mirrors.
     let axis = local.rotation.xyz() * parent.signs.yxx() * parent.signs.zzy();
     Place {
         to_world: parent.to_world * local.matrix(),
         rotation: (parent.rotation * Quat::from_vec4(axis.extend(local.rotation.w))).normalize(),
         signs: parent.signs * local.scale.signum(),
+        group: group.or(parent.group),
+        outer_group: parent.group,
         is_active: parent.is_active
             && owner.is_some_and(|owner| !owner.is_removed && !owner.fields["m_IsActive"].is_off()),
     }

@@ -6,6 +6,7 @@ mod hierarchy;
 mod left_out;
 mod lighting;
 mod renderers;
+mod sorting;
 mod sprite;
 
 use std::path::Path;

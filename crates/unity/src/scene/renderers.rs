@@ -10,6 +10,7 @@ use shadelab_scene::{
 use shadelab_source::Spanned;
 
 use super::hierarchy::{Component, Hierarchy};
+use super::sorting::sort;
 use crate::file::Data;
 use crate::geometry::Geometry;
 use crate::guid::Kind;
@@ -32,7 +33,9 @@ impl<'a, 'b> Renderers<'a, 'b> {
     /// Without a camera, each LOD group shows its finest level.
     pub fn objects(&mut self, hierarchy: &Hierarchy, settings: &Settings, camera: Option<&Camera>) -> Vec<Object> {
         let shown = shown(hierarchy, camera.map(|camera| (camera, settings.lod_bias)));
-        shown.filter_map(|renderer| self.object(renderer, settings)).collect()
+        let mut objects: Vec<_> = shown.filter_map(|renderer| Some((renderer, self.object(renderer)?))).collect();
+        self.importer.diagnostics.report(sort(hierarchy, settings, &mut objects));
+        objects.into_iter().map(|(_, object)| object).collect()
     }
 
     /// The submeshes of all the renderers, moved to where they are in the world.
@@ -50,7 +53,7 @@ impl<'a, 'b> Renderers<'a, 'b> {
         shown(hierarchy, None).filter_map(|renderer| self.shape(renderer)).flat_map(placed).collect()
     }
 
-    fn object(&mut self, renderer: Component, settings: &Settings) -> Option<Object> {
+    fn object(&mut self, renderer: Component) -> Option<Object> {
         let fields = renderer.fields;
         let ((mesh, to_world), sprite) = match renderer.class() {
             "SpriteRenderer" => {
@@ -65,11 +68,6 @@ impl<'a, 'b> Renderers<'a, 'b> {
         let casts = [CastShadows::Off, CastShadows::On, CastShadows::TwoSided, CastShadows::ShadowsOnly];
         let usages = [ProbeUsage::Off, ProbeUsage::Blend, ProbeUsage::BlendWithSkybox, ProbeUsage::Simple];
         let span = renderer.entry.span;
-        // A layer's id is saved with or without its sign.
-        let layer_id = fields["m_SortingLayerID"].integer().unwrap_or(0) as u32;
-        let rank =
-            |id: u32| settings.sorting_layers.iter().position(|&layer| layer as u32 == id).map(|rank| rank as i32);
-        let sorting_layer = rank(layer_id).zip(rank(0)).map_or(0, |(own, default)| own - default);
         Some(Object {
             span,
             mesh: Spanned { value: mesh.clone(), span },
@@ -82,8 +80,6 @@ impl<'a, 'b> Renderers<'a, 'b> {
                 receive_shadows: !fields["m_ReceiveShadows"].is_off(),
             },
             reflection_probes: fields["m_ReflectionProbeUsage"].pick(&usages).unwrap_or(ProbeUsage::Blend),
-            sorting_order: (sorting_layer << 16)
-                .saturating_add(fields["m_SortingOrder"].integer().unwrap_or(0) as i16 as i32),
             ..Object::new(mesh, Material::default())
         })
     }
