@@ -107,7 +107,10 @@ impl Session {
             importer.diagnostics.report(Err(Diagnostic::error(code, Span::NONE, message)))
         };
         let mut scene = match (written, extension(path).as_str()) {
-            _ if is_scene_file(path) => importer.scene(path, overrides.camera.as_deref(), overrides.size)?,
+            _ if is_scene_file(path) => Scene {
+                size: overrides.size(),
+                ..importer.scene(path, overrides.camera.as_deref(), Some(overrides.eye_size()))?
+            },
             _ if overrides.camera.is_some() => refuse(Code::InvalidValue, "has no cameras with names")?,
             (Some(scene), _) => scene,
             (None, "shader") => {
@@ -129,6 +132,17 @@ impl Session {
 }
 
 impl Overrides {
+    /// For an input that has none of its own.
+    pub(crate) fn size(&self) -> [u32; 2] {
+        self.size.unwrap_or_else(|| Scene::default().size)
+    }
+
+    /// The part of that which one eye sees, and which things are framed for.
+    pub(crate) fn eye_size(&self) -> [u32; 2] {
+        let [width, height] = self.size();
+        [if self.stereo { width.div_ceil(2) } else { width }, height]
+    }
+
     fn apply_to_scene(&self, scene: &mut Scene) {
         scene.materials_mut().for_each(|material| self.apply_to(material));
         for object in &mut scene.objects {

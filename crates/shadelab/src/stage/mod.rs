@@ -34,7 +34,8 @@ pub fn show(
 ) -> Option<Scene> {
     let shader = shader_of(compiler, &material, diagnostics)?;
     let stage = Stage {
-        size: overrides.size.unwrap_or(Scene::default().size),
+        size: overrides.size(),
+        eye_size: overrides.eye_size(),
         space: overrides.color_space.unwrap_or(ColorSpace::Linear),
     };
     let role = Role::of(compiler, &shader);
@@ -98,6 +99,7 @@ fn standard(color: [f32; 3], metallic: f32, smoothness: f32) -> Material {
 
 struct Stage {
     size: [u32; 2],
+    eye_size: [u32; 2],
     space: ColorSpace,
 }
 
@@ -122,7 +124,7 @@ impl Stage {
 
         let samples = if self.size.iter().all(|&side| side <= LARGEST_SMOOTHED) { 4 } else { 1 };
         let mut scene = Scene { size: self.size, msaa: unwritten(samples), subject: Some(0), ..Scene::default() };
-        let aspect = self.size[0] as f32 / self.size[1] as f32;
+        let aspect = self.eye_size[0] as f32 / self.eye_size[1] as f32;
         let half_angle = ((FIELD_OF_VIEW / 2.0).to_radians().tan() * aspect.min(1.0)).atan();
         let (rotation, distance) = (euler(angles), 1.12 * radius / half_angle.sin());
         scene.camera.transform =

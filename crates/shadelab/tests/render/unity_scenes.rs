@@ -331,3 +331,17 @@ fn sorting_groups_that_nest_too_deep_are_an_error() {
     let objects = [(0..65).map(group).collect(), shown(10, 0, "m_Father: {fileID: 741}", QUAD, &[PAINT])];
     assert!(Setup::project().scene(&objects).error().contains("sorting groups may nest 64 deep"));
 }
+
+#[test]
+fn in_stereo_things_are_framed_for_one_eye() {
+    let session = Setup::project().scene(&[shown(10, 0, "", QUAD, &[PAINT])]).session(Default::default());
+    for input in ["/game/Assets/a.unity", "/game/Assets/2.mat"] {
+        let place = |width, stereo| {
+            let overrides = Overrides { size: Some([width, 64]), stereo, ..Overrides::default() };
+            let scene = session.open(input.as_ref(), &overrides, &mut Default::default()).unwrap();
+            assert_eq!(scene.size, [width, 64]);
+            scene.camera.transform.position
+        };
+        assert!(place(64, true) == place(32, false) && place(64, true) != place(64, false), "{input}");
+    }
+}
