@@ -19,4 +19,5 @@ Shader "Nature/Tree Creator Bark" {
         #include "shadelab/builtin/TreeSurface.cginc"
         ENDCG
     }
+    Fallback "Diffuse"
 }

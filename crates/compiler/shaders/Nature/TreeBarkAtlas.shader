@@ -5,6 +5,7 @@ Shader "Hidden/Nature/Tree Creator Bark Optimized" {
         _MainTex ("Texture", 2D) = "white" {}
         _BumpSpecMap ("Normals, and sharpness in red", 2D) = "bump" {}
         _TranslucencyMap ("Thinness in blue, gloss in alpha", 2D) = "white" {}
+        _Cutoff ("Least alpha that shows", Range(0, 1)) = 0.3
         _SpecColor ("Highlight colour", Color) = (0.5, 0.5, 0.5, 1)
         [HideInInspector] _TreeInstanceColor ("One tree's tint", Vector) = (1, 1, 1, 1)
         [HideInInspector] _TreeInstanceScale ("One tree's scale", Vector) = (1, 1, 1, 1)

@@ -8,6 +8,7 @@ Shader "Nature/Tree Creator Leaves" {
         [PowerSlider(5)] _Shininess ("Highlight sharpness", Range(0.01, 1)) = 0.078125
         _Cutoff ("Least alpha that shows", Range(0, 1)) = 0.3
         _TranslucencyMap ("Thinness", 2D) = "white" {}
+        _ShadowOffset ("Shift of shadows, in alpha", 2D) = "black" {}
         [HideInInspector] _TreeInstanceColor ("One tree's tint", Vector) = (1, 1, 1, 1)
         [HideInInspector] _TreeInstanceScale ("One tree's scale", Vector) = (1, 1, 1, 1)
         [HideInInspector] _SquashAmount ("Depth that is kept", Float) = 1
@@ -21,4 +22,5 @@ Shader "Nature/Tree Creator Leaves" {
         #include "shadelab/builtin/TreeSurface.cginc"
         ENDCG
     }
+    Fallback "Diffuse"
 }

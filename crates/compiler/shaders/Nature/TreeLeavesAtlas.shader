@@ -9,6 +9,8 @@ Shader "Hidden/Nature/Tree Creator Leaves Optimized" {
         _TranslucencyColor ("Colour of light that comes through", Color) = (0.73, 0.85, 0.41, 1)
         _TranslucencyViewDependency ("How much that depends on the view", Range(0, 1)) = 0.7
         _ShadowStrength ("Darkness of shadows", Range(0, 1)) = 0.8
+        _ShadowTex ("Shadows", 2D) = "white" {}
+        _ShadowOffsetScale ("Scale of their shift", Float) = 1
         [HideInInspector] _TreeInstanceColor ("One tree's tint", Vector) = (1, 1, 1, 1)
         [HideInInspector] _TreeInstanceScale ("One tree's scale", Vector) = (1, 1, 1, 1)
         [HideInInspector] _SquashAmount ("Depth that is kept", Float) = 1

@@ -87,3 +87,11 @@ fn a_turned_skybox_shows_the_face_that_has_come_round() {
         assert_eq!([0, 90, 180, 270].map(ahead), [BLUE, RED, WHITE, GREEN], "{sky}");
     }
 }
+
+#[test]
+fn trees_fall_back_on_diffuse_in_the_vertex_path() {
+    let seen = |shader| {
+        Setup::dark().top("path = 'vertex'").light("").object(&format!("mesh = 'quad'\nshader = '{shader}'")).color()
+    };
+    assert_eq!([seen("Nature/Tree Creator Bark"), seen("Nature/Tree Creator Leaves")], [WHITE; 2]);
+}
