@@ -135,6 +135,9 @@ pub fn texture(id: i64, srgb: bool) -> Option<Texture> {
     Some(Texture::new(TextureKind::Flat, vec![Image { size: [SIDE; 2], pixels: Pixels::Bytes { srgb, data } }], true))
 }
 
+/// The cookie that a spot light has if it is given none.
+pub const SOFT_COOKIE: i64 = 10001;
+
 /// The warning for one that is not among these.
 pub fn left_out(span: Span, what: &str) -> Diagnostic {
     Diagnostic::warning(Code::LeftOut, span, format!("shadelab does not have Unity's built-in {what}"))

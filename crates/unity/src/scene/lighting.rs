@@ -101,8 +101,12 @@ impl Importer<'_> {
                 .zip(glow)
                 .for_each(|(channel, glow)| *channel = linear_to_srgb(srgb_to_linear(*channel) * glow));
         }
+        let kind = light_kind(fields)?;
+        let is_soft =
+            fields["m_Cookie"].reference().is_some_and(|own| own.is_built_in() && own.id == built_in::SOFT_COOKIE);
+        let cookie = if is_soft && kind == LightKind::Spot { None } else { self.texture(&fields["m_Cookie"]) };
         Some(Light {
-            kind: light_kind(fields)?,
+            kind,
             transform: light.place.unscaled(),
             color,
             intensity: fields["m_Intensity"].number().unwrap_or(1.0).max(0.0),
@@ -114,7 +118,7 @@ impl Importer<'_> {
             shadow_normal_bias: shadow["m_NormalBias"].number().unwrap_or(default.shadow_normal_bias),
             shadow_near_plane: shadow["m_NearPlane"].number().unwrap_or(default.shadow_near_plane).max(1e-3),
             shadow_resolution: shadow_resolution(&shadow["m_Resolution"]),
-            cookie: self.texture(&fields["m_Cookie"]).map(|value| Spanned { value, span: light.entry.span }),
+            cookie: cookie.map(|value| Spanned { value, span: light.entry.span }),
             cookie_size: fields["m_CookieSize"].number().unwrap_or(default.cookie_size).max(1e-4),
             render_mode: fields["m_RenderMode"].pick(&modes).unwrap_or(RenderMode::Auto),
             layers: layers(&fields["m_CullingMask"]).unwrap_or(Layers::ALL),

@@ -242,3 +242,11 @@ fn a_viewport_and_a_physical_lens_are_listed_as_left_out() {
     assert!(said("m_projectionMatrixMode: 2; m_LensShift: {x: 0.3}").ends_with(": lens shift and gate fit (1)"));
     assert_eq!(said("m_projectionMatrixMode: 1; m_LensShift: {x: 0.3}; m_NormalizedViewPortRect: {width: 1}"), "");
 }
+
+#[test]
+fn unity_s_soft_cookie_is_a_spot_s_own() {
+    let fields = "m_Type: 0; m_Cookie: {fileID: 10001, guid: 0000000000000000e000000000000000, type: 0}";
+    let scene =
+        Project::default().with_prefab(&[game_object(1, "", ""), component("Light", 3, 1, fields)]).open("a.prefab");
+    assert!(scene.lights[0].value.cookie.is_none());
+}
