@@ -152,13 +152,13 @@ impl Importer<'_> {
             PropertyKind::Float(_) | PropertyKind::Range { .. } => numbers(&[saved("m_Floats")?.number()?]),
             PropertyKind::Integer(_) => numbers(&[saved("m_Ints").or_else(|| saved("m_Floats"))?.number()?]),
             PropertyKind::Color(default) | PropertyKind::Vector(default) => numbers(&saved("m_Colors")?.color(default)),
-            PropertyKind::Texture { .. } => {
+            PropertyKind::Texture { kind, .. } => {
                 let slot = saved("m_TexEnvs")?;
                 span = slot["m_Texture"].reference().map_or(span, |reference| reference.span);
                 let texture = TextureValue {
                     tiling: slot["m_Scale"].vec2(Vec2::ONE).into(),
                     offset: slot["m_Offset"].vec2(Vec2::ZERO).into(),
-                    ..self.texture(&slot["m_Texture"]).unwrap_or(TextureSource::Default.into())
+                    ..self.texture_of_shape(&slot["m_Texture"], kind).unwrap_or(TextureSource::Default.into())
                 };
                 // A slot that is left as it was may be filled by a global.
                 Value::Texture(Some(texture).filter(|texture| *texture != TextureSource::Default.into())?)

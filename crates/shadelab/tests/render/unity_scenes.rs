@@ -345,3 +345,18 @@ fn in_stereo_things_are_framed_for_one_eye() {
         assert!(place(64, true) == place(32, false) && place(64, true) != place(64, false), "{input}");
     }
 }
+
+#[test]
+fn a_texture_of_the_wrong_shape_is_left_out() {
+    let texels =
+        |count| format!("m_Width: 1; m_Height: 1; m_TextureFormat: 4; _typelessdata: {}", "ff0000ff".repeat(count));
+    let project = Setup::project().asset(10, "Cubemap", &texels(6)).screen(11, 10).asset(20, "Texture2D", &texels(1));
+    let light = thing(20, "", "", &[("Light", &format!("m_Type: 2; m_Cookie: {}", to(20)))]);
+    let setup = project.scene(&[camera(1, 0, "", &[]), shown(10, 0, "", QUAD, &[11]), light]);
+    let warnings = setup.warnings();
+    assert!(
+        warnings.contains("a cube, and its slot takes a 2D") && warnings.contains("its slot takes a cube"),
+        "{warnings}"
+    );
+    assert_eq!(setup.color(), WHITE);
+}

@@ -6,6 +6,7 @@ use shadelab_scene::{
     Ambient, Camera, Environment, Fog, FogMode, Layers, Light, LightKind, Projector, Reflection, ReflectionProbe,
     RenderMode, Scene, Shadows, Skybox, Transform,
 };
+use shadelab_shaderlab::TextureKind as Shape;
 use shadelab_source::Spanned;
 
 use super::camera::{clear, layers, lens};
@@ -61,7 +62,9 @@ impl Importer<'_> {
             _ => Ambient::Flat(sky),
         };
         let reflection = match fields["m_DefaultReflectionMode"].is_on() {
-            true => self.texture(&fields["m_CustomReflection"]).map_or(Reflection::None, Reflection::Cube),
+            true => self
+                .texture_of_shape(&fields["m_CustomReflection"], Shape::Cube)
+                .map_or(Reflection::None, Reflection::Cube),
             false if skybox == Skybox::None => Reflection::None,
             false => Reflection::Skybox,
         };
@@ -104,7 +107,11 @@ impl Importer<'_> {
         let kind = light_kind(fields)?;
         let is_soft =
             fields["m_Cookie"].reference().is_some_and(|own| own.is_built_in() && own.id == built_in::SOFT_COOKIE);
-        let cookie = if is_soft && kind == LightKind::Spot { None } else { self.texture(&fields["m_Cookie"]) };
+        let cookie = match kind {
+            LightKind::Spot if is_soft => None,
+            LightKind::Point => self.texture_of_shape(&fields["m_Cookie"], Shape::Cube),
+            _ => self.texture_of_shape(&fields["m_Cookie"], Shape::Flat),
+        };
         Some(Light {
             kind,
             transform: light.place.unscaled(),
@@ -149,7 +156,7 @@ impl Importer<'_> {
             blend_distance: fields["m_BlendDistance"].number().unwrap_or(default.blend_distance).max(0.0),
             importance: fields["m_Importance"].integer().map_or(1, |importance| importance as i32),
             intensity: fields["m_IntensityMultiplier"].number().unwrap_or(1.0).max(0.0),
-            cube: is_custom.then(|| self.texture(&fields["m_CustomBakedTexture"])).flatten(),
+            cube: is_custom.then(|| self.texture_of_shape(&fields["m_CustomBakedTexture"], Shape::Cube)).flatten(),
             resolution: resolution(&fields["m_Resolution"]).unwrap_or(default.resolution),
         }
     }

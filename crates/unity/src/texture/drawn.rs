@@ -8,6 +8,7 @@ use shadelab_scene::{
     Assignment, Camera, Clear, Content, Layers, Material, Precision, RenderPath, RenderTexture, Scene, TextureSource,
     TextureValue, Value,
 };
+use shadelab_shaderlab::TextureKind;
 use shadelab_source::{Code, Diagnostic, Span, Spanned, identity};
 
 use super::with_sampling;
@@ -55,7 +56,8 @@ impl Importer<'_> {
             }
             let initial_color = fields["m_InitColor"].color([0.0; 4]);
             let from_material = fields["m_InitSource"].is_on();
-            let initial_texture = (!from_material).then(|| self.texture(&fields["m_InitTexture"])).flatten();
+            let initial_texture =
+                (!from_material).then(|| self.texture_of_shape(&fields["m_InitTexture"], TextureKind::Flat)).flatten();
             let mut material = |key: &str| fields[key].reference().and_then(|_| self.material(&fields[key]));
             let initial_material = match from_material {
                 true => material("m_InitMaterial"),

@@ -8,6 +8,7 @@ use image::imageops::FilterType;
 use image::{DynamicImage, GenericImageView};
 use shadelab_device::{MAX_SIZE, Texture, TextureKind};
 use shadelab_scene::Import;
+use shadelab_shaderlab::TextureKind as Shape;
 
 use super::cube;
 use crate::node::Node;
@@ -61,15 +62,22 @@ impl<'a> ImportSettings<'a> {
         size.map_or(MAX_SIZE, |size| size.clamp(1, MAX_SIZE.into()) as u32)
     }
 
+    pub fn shape(&self) -> Shape {
+        match self.saved["textureShape"].integer().unwrap_or(1 + i64::from(self.saved["generateCubemap"].is_on())) {
+            2 => Shape::Cube,
+            4 => Shape::Array,
+            8 => Shape::Volume,
+            _ => Shape::Flat,
+        }
+    }
+
     pub fn apply(&self, picture: DynamicImage) -> Result<Texture, String> {
-        let shape = match self.is_old() {
-            true => 1 + i64::from(self.saved["generateCubemap"].is_on()),
-            false => self.saved["textureShape"].integer().unwrap_or(1),
-        };
-        let (kind, layers) = match shape {
-            2 => (TextureKind::Cube, cube::faces(&picture, self.saved["generateCubemap"].count(), self.max_size())),
-            4 => (TextureKind::Flat, self.cells(&picture)?),
-            8 => (TextureKind::Volume, self.cells(&picture)?),
+        let (kind, layers) = match self.shape() {
+            Shape::Cube => {
+                (TextureKind::Cube, cube::faces(&picture, self.saved["generateCubemap"].count(), self.max_size()))
+            }
+            Shape::Array => (TextureKind::Flat, self.cells(&picture)?),
+            Shape::Volume => (TextureKind::Volume, self.cells(&picture)?),
             _ => (TextureKind::Flat, vec![picture]),
         };
         let import = Import {
@@ -80,7 +88,7 @@ impl<'a> ImportSettings<'a> {
         };
         let layer = |picture| import.store(self.channels(self.resized(picture)), kind);
         Ok(Texture {
-            is_array: shape == 4,
+            is_array: self.shape() == Shape::Array,
             ..Texture::new(kind, layers.into_iter().map(layer).collect(), self.mipmaps)
         })
     }

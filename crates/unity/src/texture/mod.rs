@@ -7,8 +7,9 @@ mod serialized;
 
 use std::path::Path;
 
-use shadelab_device::{Filter, MAX_ANISOTROPY, MAX_SIZE, Texture, Wrap};
+use shadelab_device::{Filter, MAX_ANISOTROPY, MAX_SIZE, Texture, TextureKind, Wrap};
 use shadelab_scene::{TextureSource, TextureValue, decode_picture, picture_size, share};
+use shadelab_shaderlab::TextureKind as Shape;
 use shadelab_source::{Code, Diagnostic, Span, extension};
 
 pub(crate) use self::drawn::TextureCamera;
@@ -52,6 +53,27 @@ impl Importer<'_> {
         let texture = self.diagnostics.report(texture);
         self.textures.insert(reference.key(), texture.clone());
         texture
+    }
+
+    /// As in Unity, a slot whose texture has another shape is drawn as if it were empty.
+    pub(crate) fn texture_of_shape(&mut self, reference: &Node, wanted: Shape) -> Option<TextureValue> {
+        let (texture, span) = (self.texture(reference)?, reference.reference()?.span);
+        let shape = match &texture.source {
+            // Settings that cannot be read are reported when the picture is imported.
+            TextureSource::File(path) => self
+                .assets
+                .import_settings(path, "TextureImporter")
+                .map_or(wanted, |saved| ImportSettings::new(&saved, self.is_linear()).shape()),
+            TextureSource::Memory(own) if own.is_array => Shape::Array,
+            TextureSource::Memory(own) if own.kind == TextureKind::Cube => Shape::Cube,
+            TextureSource::Memory(own) if own.kind == TextureKind::Volume => Shape::Volume,
+            _ => Shape::Flat,
+        };
+        if wanted == Shape::Any || wanted == shape {
+            return Some(texture);
+        }
+        let message = format!("this texture is left out: it is {}, and its slot takes {}", noun(shape), noun(wanted));
+        self.diagnostics.report(Err(Diagnostic::warning(Code::LeftOut, span, message)))
     }
 
     /// Loads a texture that names the file of an asset, and not of a picture. What is written beside the name stays.
@@ -110,6 +132,16 @@ impl Importer<'_> {
             _ => in_memory(serialized::read(&object, self.is_linear()).map_err(left_out)?).source,
         };
         Ok(with_sampling(source.into(), &sampling))
+    }
+}
+
+fn noun(shape: Shape) -> &'static str {
+    match shape {
+        Shape::Flat | Shape::Any => "a 2D texture",
+        Shape::Array => "an array",
+        Shape::Volume => "a 3D texture",
+        Shape::Cube => "a cube",
+        Shape::CubeArray => "an array of cubes",
     }
 }
 
