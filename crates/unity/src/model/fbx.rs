@@ -230,7 +230,7 @@ fn surface(material: &ufbx::Material, contents: &mut FxHashMap<*const u8, Arc<[u
         smoothness: 0.5,
         opacity: Opacity::Opaque,
         albedo,
-        normal_map: picture(&material.fbx.normal_map),
+        normal_map: picture(&material.fbx.normal_map).or_else(|| picture(&material.fbx.bump)),
         tiling: Vec2::ONE,
         offset: Vec2::ZERO,
         left_out: Vec::new(),

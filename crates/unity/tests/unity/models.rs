@@ -263,3 +263,16 @@ fn what_is_not_drawn_of_a_gltf_is_a_warning() {
         assert!(diagnostics.iter().all(|own| own.message.ends_with(said)), "{diagnostics:?}");
     }
 }
+
+#[test]
+fn an_obj_s_bump_map_is_its_normal_map() {
+    let project = (Project::default()
+        .file("Assets/a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n"))
+    .file("Assets/a.mtl", "newmtl a\nmap_Bump a.png\n")
+    .file("Assets/a.png", png(1, 1, |_, _| [128, 128, 255, 255]));
+    let material = project.open("a.obj").objects.remove(0).materials.remove(0);
+    assert!(
+        material.keywords.contains(&"_NORMALMAP".into())
+            && material.properties.iter().any(|own| &*own.name == "_BumpMap")
+    );
+}
