@@ -43,6 +43,8 @@ pub struct Context<'a> {
     pub frame: Values,
     /// From (0, 0) to (1, 1), for passes that cover their target.
     pub quad: MeshId,
+    /// The same in clip space, as the Post Processing package has it.
+    pub triangle: MeshId,
     /// Whether the draws that are recorded now are for both eyes.
     pub is_stereo: bool,
     globals: Values,
@@ -67,6 +69,7 @@ impl<'a> Context<'a> {
         Self {
             compiler,
             quad: device.create_mesh(Arc::new(blit::quad())),
+            triangle: device.create_mesh(Arc::new(blit::triangle())),
             device,
             space,
             shaders: Shaders::new(compiler, scene.quality.soft_vegetation),

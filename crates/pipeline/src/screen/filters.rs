@@ -5,9 +5,9 @@ use std::sync::Arc;
 use shadelab_device::{ColorAttachment, Filter, Surface, Target};
 use shadelab_scene::Camera;
 use shadelab_shaderlab as shaderlab;
-use shadelab_source::{Code, Diagnostic, Span, Symbol};
+use shadelab_source::{Code, Diagnostic, Span, Symbol, sym};
 
-use crate::blit::{self, Blit};
+use crate::blit::Blit;
 use crate::context::Context;
 use crate::material::Material;
 use crate::shader::{Shader, Work};
@@ -42,10 +42,7 @@ impl Filters {
         let effects = camera.effects.iter().filter_map(|own| {
             let material = context.material(&own.value.material, own.span)?;
             context.diagnostics.report(check_passes(&material, own.value.pass.as_slice(), own.span))?;
-            let mesh = match own.value.triangle {
-                true => context.device.create_mesh(Arc::new(blit::triangle())),
-                false => context.quad,
-            };
+            let mesh = if own.value.triangle { context.triangle } else { context.quad };
             Some(Blit { material, pass: own.value.pass.map(|pass| pass as usize), mesh })
         });
         Self { effects: effects.collect(), replacement }
@@ -77,9 +74,13 @@ impl Filters {
         let Some((last, earlier)) = self.effects.split_last() else {
             return context.copy(picture, destination);
         };
+        // The Post Processing package's scripts set this, and its includes multiply coordinates by it.
+        let mut package = Values::default();
+        package.set_vector(sym!("_RenderViewportScaleFactor"), [1.0; 4]);
+        let values = [values, &[Arc::new(package)]].concat();
         let blit = |context: &mut Context, effect, from: RenderTarget, to| {
             let target = ColorAttachment::new(to, Some([0.0; 4]));
-            context.blit(effect, Some(from.texture(Filter::Bilinear)), target, values.to_vec());
+            context.blit(effect, Some(from.texture(Filter::Bilinear)), target, values.clone());
         };
         let pair = [(); 2].map(|()| context.temporary(Target { samples: 1, ..picture.target }));
         for (effect, &next) in earlier.iter().zip(pair.iter().cycle()) {
