@@ -58,3 +58,27 @@ fn demo_textures_fill_a_slot_of_every_kind() {
         assert_ne!(pixel(&shader, "--demo-textures", [32, 32]), pixel(&shader, "", [32, 32]), "{kind}");
     }
 }
+
+#[test]
+fn demo_textures_leave_a_material_alone() {
+    let material = "%YAML 1.1\n--- !u!21 &2100000\nMaterial:
+  m_Shader: {fileID: 10752, guid: 0000000000000000f000000000000000, type: 0}\n";
+    assert_eq!(Folder::new().with("a.mat", material).centre("a.mat --demo-textures"), [255; 4]);
+}
+
+#[test]
+fn a_shader_for_the_deferred_path_alone_is_shown_in_it() {
+    let shader = SHADER
+        .replace("Pass {", "Pass { Tags { \"LightMode\" = \"Deferred\" }")
+        .replace(": SV_Target {", ": SV_Target3 {");
+    assert_eq!(pixel(&shader, "", [32, 32])[0], 255);
+}
+
+#[test]
+fn an_effect_gets_the_post_processing_package_s_scale() {
+    let effect =
+        (SHADER.replace("\"Plain\"", "\"Hidden/Plain\"").replace("SubShader {", "SubShader { Cull Off ZTest Always"))
+            .replace("sampler2D _Tex;", "sampler2D _Tex; float _RenderViewportScaleFactor;")
+            .replace("float4(0, 0, _Time.y", "float4(0, 0, _RenderViewportScaleFactor");
+    assert_eq!(pixel(&effect, "", [9, 9]), [255, 0, 255, 255]);
+}

@@ -152,6 +152,9 @@ fn measure(
             ),
             (all.failed_depth, "its pixels fail the depth test", "with this `ZTest`, it needs another object's depth"),
         ])
+    } else if batch.calls.iter().any(|call| &*call.technique.pass.mode == "deferred") {
+        // Only the first of its four colours is measured.
+        None
     } else if all.not_a_number == all.written {
         Some(("its colour is NaN", "look for 0 / 0, `normalize` of zero, or `pow` or `sqrt` of a negative number"))
     } else if batch.calls.iter().all(|call| call.state.targets[0].write_mask[..3] == [false; 3]) {

@@ -9,8 +9,8 @@ use glam::{Mat4, Quat, Vec3, vec3};
 use shadelab_compiler::Compiler;
 use shadelab_scene::{
     Assignment, CastShadows, ColorSpace, Content, Effect, Layers, Light, Material, MeshSource, Object, Primitive,
-    Projection, Projector, RenderTexture, Scene, ShaderSource, Shadows, Skybox, TextureSource, TextureValue, Transform,
-    Value, euler, unwritten,
+    Projection, Projector, RenderPath, RenderTexture, Scene, ShaderSource, Shadows, Skybox, TextureSource,
+    TextureValue, Transform, Value, euler, unwritten,
 };
 use shadelab_shaderlab::Shader;
 use shadelab_source::{Diagnostics, Span, Spanned};
@@ -40,12 +40,16 @@ pub fn show(
     };
     let role = Role::of(compiler, &shader);
     overrides.apply_to(&mut material);
-    if overrides.demo_textures {
+    if overrides.demo_textures && !material.is_saved {
         textures::fill(&mut material, &shader, matches!(role, Role::ImageEffect { .. }), stage.space);
     }
     let mesh = |usual| overrides.mesh.clone().unwrap_or(MeshSource::Primitive(usual));
     Some(match role {
-        Role::Surface => stage.around(vec![subject(mesh(Primitive::Sphere), material)]),
+        Role::Deferred if !overrides.stereo => Scene {
+            path: unwritten(RenderPath::Deferred),
+            ..stage.around(vec![subject(mesh(Primitive::Sphere), material)])
+        },
+        Role::Surface | Role::Deferred => stage.around(vec![subject(mesh(Primitive::Sphere), material)]),
         Role::Flat => stage.around(vec![subject(mesh(Primitive::Quad), material)]),
         Role::Skybox => stage.under_sky(material, mesh(Primitive::Sphere)),
         Role::ImageEffect { triangle } => {

@@ -15,6 +15,8 @@ const TEXTURE_UPDATE: &str = "CustomRenderTextureVertexShader";
 pub enum Role {
     /// The material of an object.
     Surface,
+    /// The same, with no pass that the forward path draws.
+    Deferred,
     /// The same for a sprite, a particle or part of a user interface.
     Flat,
     Skybox,
@@ -65,6 +67,7 @@ impl Role {
                     _ => Self::ImageEffect { triangle: vertex.is_some_and(|stage| takes_clip_space(&stage)) },
                 }
             }
+            () if is_only_deferred(subshader) => Self::Deferred,
             () => Self::Surface,
         }
     }
@@ -91,6 +94,11 @@ fn is_image_effect(shader: &Shader, subshader: &SubShader) -> bool {
         None => shader.name.starts_with("Hidden/"),
     };
     takes_a_picture && subshader.passes.first().is_some_and(ignores_depth) && !subshader.passes.iter().any(is_placed)
+}
+
+fn is_only_deferred(subshader: &SubShader) -> bool {
+    let has = |wanted: &str| subshader.passes.iter().any(|pass| *pass.settings.tags.light_mode() == *wanted);
+    has("deferred") && !["always", "forwardbase", "vertex"].into_iter().any(has)
 }
 
 /// A property of the type `Any` may turn out to be a cube or an array.
