@@ -2,6 +2,8 @@
 //!
 //! It works on the current rayon pool.
 
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
+
 mod assemble;
 mod device;
 mod kernel;

@@ -4,6 +4,8 @@
 //! The conventions are Direct3D 11's. Clip-space depth runs from 0 to 1, clip-space +Y is a target's first row, and a
 //! texture's first row is at v = 0.
 
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
+
 mod color;
 mod image;
 mod inspect;

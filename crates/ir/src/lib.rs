@@ -5,6 +5,8 @@
 //! masks in place of branches. Every choice that affects a result's bits (fusing into FMA, the formula of an
 //! intrinsic) is made while flattening, so whatever is done to a program afterwards cannot change a picture.
 
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
+
 mod arena;
 mod flatten;
 pub mod instrument;

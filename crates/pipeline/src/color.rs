@@ -6,7 +6,7 @@ use shadelab_scene::ColorSpace;
 /// A colour as typed in Unity's inspector, in the space that shaders work in.
 pub fn to_working_space([red, green, blue, alpha]: [f32; 4], space: ColorSpace) -> [f32; 4] {
     // Above 1, Unity leaves the sRGB curve for a plain power.
-    let decode = |channel: f32| if channel > 1.0 { channel.powf(2.2) } else { srgb_to_linear(channel) };
+    let decode = |channel: f32| if channel > 1.0 { libm::powf(channel, 2.2) } else { srgb_to_linear(channel) };
     if space == ColorSpace::Linear {
         [decode(red), decode(green), decode(blue), alpha]
     } else {

@@ -10,6 +10,8 @@
 //! What a frame needs before its main camera, such as the sky's light, probes and render textures, is drawn in
 //! `Pipeline::frame`. What belongs to one camera has its place in `builtin::render_camera`.
 
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
+
 mod bind;
 mod blit;
 mod bounds;

@@ -91,7 +91,7 @@ impl Light {
 
     /// Half the width of a spot's cone, one unit from its tip.
     fn spread(&self) -> f32 {
-        (self.settings.spot_angle.to_radians() / 2.0).tan()
+        libm::tanf(self.settings.spot_angle.to_radians() / 2.0)
     }
 
     /// From the world to where the falloff and the cookie are read.

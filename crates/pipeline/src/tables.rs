@@ -63,7 +63,7 @@ fn falloff(texel: u32) -> f32 {
 
 fn spot_cookie(x: u32, y: u32) -> f32 {
     let [x, y] = [x, y].map(|at| at as f32 + 0.5 - COOKIE_SIDE as f32 / 2.0);
-    let along = (x.hypot(y) - 0.5 - (COOKIE_SIDE as usize / 2 - COOKIE_EDGE.len()) as f32).max(0.0);
+    let along = (libm::hypotf(x, y) - 0.5 - (COOKIE_SIDE as usize / 2 - COOKIE_EDGE.len()) as f32).max(0.0);
     let [inner, outer] = [0, 1].map(|step| f32::from(COOKIE_EDGE.get(along as usize + step).copied().unwrap_or(0)));
     (inner + (outer - inner) * along.fract()) / 255.0
 }
@@ -76,6 +76,6 @@ fn dither(x: u32, y: u32, step: u32) -> f32 {
 /// Normalised Blinn-Phong over 16, by the fourth power of the cosine between the light and the mirrored view.
 fn highlight(cosine_to_fourth: f32, perceptual_roughness: f32, space: ColorSpace) -> f32 {
     let power = (2.0 / perceptual_roughness.powi(4).max(1e-4) - 2.0).max(1e-4);
-    let linear = (power + 2.0) / 8.0 * cosine_to_fourth.powf(power / 16.0);
+    let linear = (power + 2.0) / 8.0 * libm::powf(cosine_to_fourth, power / 16.0);
     (if space == ColorSpace::Gamma { linear.sqrt() } else { linear } / 16.0).min(1.0)
 }

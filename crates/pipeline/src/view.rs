@@ -83,7 +83,7 @@ impl View {
     pub fn half_extent(&self, depth: f32) -> Vec2 {
         vec2(self.aspect, 1.0)
             * match self.lens {
-                Projection::Perspective { fov } => depth * (fov.to_radians() / 2.0).tan(),
+                Projection::Perspective { fov } => depth * libm::tanf(fov.to_radians() / 2.0),
                 Projection::Orthographic { size } => size,
             }
     }

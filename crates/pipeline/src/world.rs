@@ -222,8 +222,8 @@ pub fn frame_values(time: f32) -> Values {
     set_tables(&mut values);
     values
         .set_vector(sym!("_Time"), [time / 20.0, time, time * 2.0, time * 3.0])
-        .set_vector(sym!("_SinTime"), phases.map(f32::sin))
-        .set_vector(sym!("_CosTime"), phases.map(f32::cos))
+        .set_vector(sym!("_SinTime"), phases.map(libm::sinf))
+        .set_vector(sym!("_CosTime"), phases.map(libm::cosf))
         .set_vector(sym!("unity_DeltaTime"), [DELTA_TIME, 1.0 / DELTA_TIME, DELTA_TIME, 1.0 / DELTA_TIME])
         .set_vector(sym!("unity_LODFade"), [1.0, 1.0, 0.0, 0.0])
         .set_vector(sym!("unity_ProbesOcclusion"), Vec4::ONE)

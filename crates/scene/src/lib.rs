@@ -2,6 +2,8 @@
 //!
 //! Values are kept as the author typed them. Whether a colour is converted to linear light is the pipeline's business.
 
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
+
 mod camera;
 mod environment;
 mod expectation;

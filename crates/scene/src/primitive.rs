@@ -58,7 +58,7 @@ impl Primitive {
                 }
             }
             Self::Cylinder => builder.cylinder(),
-            Self::Sphere => builder.rounded(sphere_triangles(), 0.5, |at| 0.5 + (at.y / RADIUS).asin() / PI),
+            Self::Sphere => builder.rounded(sphere_triangles(), 0.5, |at| 0.5 + libm::asinf(at.y / RADIUS) / PI),
             Self::Capsule => builder.rounded(capsule_triangles(), 0.0, |at| (at.y + 1.0) / 2.0),
         }
         builder.finish()
@@ -137,13 +137,16 @@ impl Builder {
 
     /// A sphere or capsule, whose u goes once round Y. A corner gets one vertex for each u that its triangles need.
     fn rounded(&mut self, triangles: Vec<[Corner; 3]>, u_at_x: f32, v_at: fn(Vec3) -> f32) {
-        let u_towards = |direction: Vec3| (direction.z.atan2(direction.x) / TAU + u_at_x).rem_euclid(1.0);
+        let u_towards = |direction: Vec3| (libm::atan2f(direction.z, direction.x) / TAU + u_at_x).rem_euclid(1.0);
         let mut indices = HashMap::with_capacity(triangles.len());
         for corners in triangles {
             let middle_u = u_towards(corners.iter().map(|corner| corner.on_cube.as_vec3()).sum());
             let triangle = corners.map(|corner| {
-                let normal =
-                    corner.on_cube.as_vec3().map(|cells| (cells / SPHERE_REACH as f32 * FRAC_PI_4).tan()).normalize();
+                let normal = corner
+                    .on_cube
+                    .as_vec3()
+                    .map(|cells| libm::tanf(cells / SPHERE_REACH as f32 * FRAC_PI_4))
+                    .normalize();
                 let is_pole = corner.on_cube.with_y(0) == IVec3::ZERO;
                 let u = if is_pole { middle_u } else { u_towards(normal) };
                 // On the seam, u is 0 for the triangles of one side and 1 for the other's.
@@ -172,7 +175,7 @@ impl Builder {
 
 /// The level direction that is `turns` round from +X towards +Z. Whole turns drop out, so seams close exactly.
 fn outward(turns: f32) -> Vec3 {
-    let (sin, cos) = (turns.rem_euclid(1.0) * TAU).sin_cos();
+    let (sin, cos) = libm::sincosf(turns.rem_euclid(1.0) * TAU);
     Vec3::new(cos, 0.0, sin)
 }
 

@@ -41,9 +41,9 @@ pub fn euler(degrees: Vec3) -> Quat {
 
 /// Points +Z along `forward` with no roll. Looking straight up or down, +X stays to the right.
 pub fn look_rotation(forward: Vec3) -> Quat {
-    let level = forward.x.hypot(forward.z);
-    let yaw = if level == 0.0 { 0.0 } else { forward.x.atan2(forward.z) };
-    Quat::from_euler(EulerRot::YXZ, yaw, (-forward.y).atan2(level), 0.0)
+    let level = libm::hypotf(forward.x, forward.z);
+    let yaw = if level == 0.0 { 0.0 } else { libm::atan2f(forward.x, forward.z) };
+    Quat::from_euler(EulerRot::YXZ, yaw, libm::atan2f(-forward.y, level), 0.0)
 }
 
 /// Through a point of a cube's face, which runs from 0 to 1 rightwards and downwards. The faces are Direct3D's: +X, -X,

@@ -122,7 +122,7 @@ pub fn texture(id: i64, srgb: bool) -> Option<Texture> {
     };
     let glow = |at: [u32; 2]| {
         let [x, y] = at.map(|place| (place as f32 + 0.5) / SIDE as f32 * 2.0 - 1.0);
-        ((1.0 - x.hypot(y)).max(0.0).powi(2) * 255.0).round() as u8
+        ((1.0 - libm::hypotf(x, y)).max(0.0).powi(2) * 255.0).round() as u8
     };
     let texel = |at| match id {
         10300 => Some([glow(at); 4]),

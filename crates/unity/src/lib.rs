@@ -2,6 +2,8 @@
 //!
 //! [`Assets`] finds and parses files, each once. An [`Importer`] turns what they hold into the parts of one scene.
 
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
+
 mod assets;
 mod built_in;
 mod file;

@@ -26,7 +26,7 @@ pub fn lights(sight: &Sight, renderable: &Renderable) -> (Keywords, Arc<Values>)
         match light.settings.kind {
             LightKind::Spot => {
                 // It is at its brightest in the inner half of its cone.
-                let [outer, inner] = [2.0, 4.0].map(|part| (light.settings.spot_angle.to_radians() / part).cos());
+                let [outer, inner] = [2.0, 4.0].map(|part| libm::cosf(light.settings.spot_angle.to_radians() / part));
                 (falloffs[slot].x, falloffs[slot].y) = (outer, 1.0 / (inner - outer).max(f32::EPSILON));
                 (axes[slot], keyword) = (view * -light.forward().extend(0.0), Keywords::SPOT);
             }

@@ -17,7 +17,7 @@ fn roughness(level: u32) -> f32 {
 
 /// Directions about +Z, each with the mip level to read from a source of that side. A sample's weight is its z.
 pub fn taps(level: u32, side: u32, source_side: u32) -> Vec<[f32; 4]> {
-    let own_level = (source_side as f32 / side as f32).log2().max(0.0);
+    let own_level = libm::log2f(source_side as f32 / side as f32).max(0.0);
     // The large levels have narrow lobes, and the wide lobes have few texels.
     let count = match level {
         0 => return vec![[0.0, 0.0, 1.0, own_level]],
@@ -34,9 +34,9 @@ pub fn taps(level: u32, side: u32, source_side: u32) -> Vec<[f32; 4]> {
         let share = (index as f32 + 0.5) / count as f32 * useful;
         let half_cosine_squared = (1.0 - share) / (1.0 + (alpha_squared - 1.0) * share);
         let density = alpha_squared / (4.0 * PI * (half_cosine_squared * (alpha_squared - 1.0) + 1.0).powi(2));
-        let mip = (useful / (count as f32 * density * texel_angle)).log2() / 2.0;
+        let mip = libm::log2f(useful / (count as f32 * density * texel_angle)) / 2.0;
         let z = 2.0 * half_cosine_squared - 1.0;
-        let ((sine, cosine), radius) = ((index as f32 * GOLDEN_ANGLE).sin_cos(), (1.0 - z * z).sqrt());
+        let ((sine, cosine), radius) = (libm::sincosf(index as f32 * GOLDEN_ANGLE), (1.0 - z * z).sqrt());
         // A whole level is half the work of a blend of two.
         [radius * cosine, radius * sine, z, mip.max(0.0).round()]
     };

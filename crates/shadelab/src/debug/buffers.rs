@@ -155,5 +155,5 @@ impl Debugger<'_, '_> {
 /// Zero is black. Each further value is a golden angle further round the hues, so that neighbours differ most.
 fn stencil_color(value: u8) -> [u8; 3] {
     let hue = f32::from(value) * 2.399_963;
-    [0.0, 2.094, 4.189].map(|phase: f32| if value == 0 { 0 } else { (150.0 + 100.0 * (hue - phase).cos()) as u8 })
+    [0.0, 2.094, 4.189].map(|phase: f32| if value == 0 { 0 } else { (150.0 + 100.0 * libm::cosf(hue - phase)) as u8 })
 }

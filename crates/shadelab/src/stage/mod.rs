@@ -129,8 +129,8 @@ impl Stage {
         let samples = if self.size.iter().all(|&side| side <= LARGEST_SMOOTHED) { 4 } else { 1 };
         let mut scene = Scene { size: self.size, msaa: unwritten(samples), subject: Some(0), ..Scene::default() };
         let aspect = self.eye_size[0] as f32 / self.eye_size[1] as f32;
-        let half_angle = ((FIELD_OF_VIEW / 2.0).to_radians().tan() * aspect.min(1.0)).atan();
-        let (rotation, distance) = (euler(angles), 1.12 * radius / half_angle.sin());
+        let half_angle = libm::atanf(libm::tanf((FIELD_OF_VIEW / 2.0).to_radians()) * aspect.min(1.0));
+        let (rotation, distance) = (euler(angles), 1.12 * radius / libm::sinf(half_angle));
         scene.camera.transform =
             Transform { position: centre - rotation * Vec3::Z * distance, rotation, ..Transform::default() };
         scene.camera.projection = Projection::Perspective { fov: FIELD_OF_VIEW };

@@ -164,14 +164,14 @@ fn noise(at: Vec3) -> f32 {
     ];
     let sum = waves
         .iter()
-        .fold(0.0, |sum: f32, wave| sum + (TAU * wave.dot(at) + 2.0 * sum + wave.x).sin() / wave.length().sqrt());
+        .fold(0.0, |sum: f32, wave| sum + libm::sinf(TAU * wave.dot(at) + 2.0 * sum + wave.x) / wave.length().sqrt());
     0.5 + sum / 4.2
 }
 
 /// A sky that warms towards a line of hills.
 fn sunset(direction: Vec3) -> Vec4 {
-    let bearing = direction.z.atan2(direction.x);
-    let hills = 0.07 + 0.05 * (3.0 * bearing).sin() + 0.03 * (7.0 * bearing + 1.0).sin();
+    let bearing = libm::atan2f(direction.z, direction.x);
+    let hills = 0.07 + 0.05 * libm::sinf(3.0 * bearing) + 0.03 * libm::sinf(7.0 * bearing + 1.0);
     let sky = vec3(1.0, 0.72, 0.42).lerp(vec3(0.78, 0.86, 0.96), smoothstep(0.05, 0.35, direction.y));
     let sky = sky.lerp(vec3(0.2, 0.42, 0.85), smoothstep(0.25, 0.9, direction.y));
     let land = vec3(0.2, 0.3, 0.3).lerp(vec3(0.5, 0.4, 0.27), smoothstep(0.0, -0.8, direction.y));

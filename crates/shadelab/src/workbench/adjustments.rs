@@ -128,13 +128,13 @@ impl Orbit {
         if self == Self::default() {
             return camera;
         }
-        let (transform, scale) = (&mut camera.transform, (-self.zoom.clamp(-8.0, 8.0)).exp2());
+        let (transform, scale) = (&mut camera.transform, libm::exp2f(-self.zoom.clamp(-8.0, 8.0)));
         let pivot = transform.position + transform.rotation * Vec3::Z * distance;
         let (yaw, pitch, roll) = transform.rotation.to_euler(EulerRot::YXZ);
         let pitch = (pitch.to_degrees() + self.pitch).clamp(-STEEPEST, STEEPEST).to_radians();
         transform.rotation = Quat::from_euler(EulerRot::YXZ, yaw + self.yaw.to_radians(), pitch, roll);
         let (half_height, new_distance) = match &mut camera.projection {
-            Projection::Perspective { fov } => (distance * (*fov / 2.0).to_radians().tan(), distance * scale),
+            Projection::Perspective { fov } => (distance * libm::tanf((*fov / 2.0).to_radians()), distance * scale),
             Projection::Orthographic { size } => (std::mem::replace(size, *size * scale), distance),
         };
         let pan = Vec2::from(self.pan).clamp_length_max(1000.0) * 2.0 * half_height;

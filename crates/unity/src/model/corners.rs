@@ -38,13 +38,14 @@ impl Corners {
         let positions = self.attributes[0].1.as_chunks::<3>().0.iter().map(|face| face.map(|at| Vec3::from_slice(&at)));
         let faces = positions.flat_map(|[a, b, c]| {
             let area = (b - a).cross(c - a);
-            [(b - a, c - a), (c - b, a - b), (a - c, b - c)]
-                .map(|(first, second)| (area.normalize_or_zero(), area * area.length().atan2(first.dot(second))))
+            [(b - a, c - a), (c - b, a - b), (a - c, b - c)].map(|(first, second)| {
+                (area.normalize_or_zero(), area * libm::atan2f(area.length(), first.dot(second)))
+            })
         });
         let faces: Vec<_> = faces.collect();
         let mut order: Vec<_> = (0..self.points.len()).collect();
         order.sort_by_key(|&corner| self.points[corner]);
-        let (mut normals, least) = (vec![[0.0; 4]; order.len()], degrees.to_radians().cos() - 1e-4);
+        let (mut normals, least) = (vec![[0.0; 4]; order.len()], libm::cosf(degrees.to_radians()) - 1e-4);
         for fan in order.chunk_by(|&first, &second| self.points[first] == self.points[second]) {
             let sum = |wanted: &dyn Fn(Vec3) -> bool| {
                 fan.iter()

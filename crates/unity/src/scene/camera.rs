@@ -157,7 +157,7 @@ pub fn frame(scene: &mut Scene, adds_sun: bool) {
     let (centre, radius) =
         (low.midpoint(high), Some(low.distance(high) / 2.0).filter(|&radius| radius > 0.0).unwrap_or(1.0));
     let aspect = scene.size[0] as f32 / scene.size[1] as f32;
-    let slopes = Vec2::new(aspect, 1.0) * (FRAMING_FOV / 2.0).to_radians().tan() * FRAMING_FILL;
+    let slopes = Vec2::new(aspect, 1.0) * libm::tanf((FRAMING_FOV / 2.0).to_radians()) * FRAMING_FILL;
     let needed = |at: Vec3| (at.truncate().abs() / slopes).max_element() - at.z;
     let distance = points.iter().map(|&at| needed(at - centre)).fold(radius * 1.1, f32::max);
     let position = rotation * (centre - Vec3::Z * distance);

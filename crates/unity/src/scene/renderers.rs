@@ -209,7 +209,7 @@ fn height_on_screen(group: Component, camera: &Camera) -> f32 {
         .transform_point3(group.fields["m_LocalReferencePoint"].vec3(Vec3::ZERO))
         .distance(camera.transform.position);
     let half_view = match camera.projection {
-        Projection::Perspective { fov } => distance * (fov / 2.0).to_radians().tan(),
+        Projection::Perspective { fov } => distance * libm::tanf((fov / 2.0).to_radians()),
         Projection::Orthographic { size } => size,
     };
     group.fields["m_Size"].number().unwrap_or(1.0) * scale / (2.0 * half_view)

@@ -48,7 +48,7 @@ pub fn faces(picture: &DynamicImage, mapping: usize, max_size: u32) -> Vec<Dynam
 
 /// The middle of a panorama lies along +Z, and +X is to the right of it.
 fn on_panorama(towards: Vec3) -> Vec2 {
-    vec2(0.5 + towards.x.atan2(towards.z) / TAU, towards.y.clamp(-1.0, 1.0).acos() / PI)
+    vec2(0.5 + libm::atan2f(towards.x, towards.z) / TAU, libm::acosf(towards.y.clamp(-1.0, 1.0)) / PI)
 }
 
 /// The middle of a ball mirrors +Z.
