@@ -75,7 +75,7 @@ fn dither(x: u32, y: u32, step: u32) -> f32 {
 
 /// Normalised Blinn-Phong over 16, by the fourth power of the cosine between the light and the mirrored view.
 fn highlight(cosine_to_fourth: f32, perceptual_roughness: f32, space: ColorSpace) -> f32 {
-    let power = (2.0 / perceptual_roughness.powi(4).max(1e-4) - 2.0).max(1e-4);
+    let power = (2.0 / perceptual_roughness.powi(2).powi(2).max(1e-4) - 2.0).max(1e-4);
     let linear = (power + 2.0) / 8.0 * libm::powf(cosine_to_fourth, power / 16.0);
     (if space == ColorSpace::Gamma { linear.sqrt() } else { linear } / 16.0).min(1.0)
 }

@@ -167,7 +167,7 @@ fn light_values(light: &Light) -> Values {
     values
         .set_vector(sym!("_LightColor"), light.color)
         .set_vector(sym!("_LightDir"), light.forward().extend(0.0))
-        .set_vector(sym!("_LightPos"), light.position().extend(light.settings.range.powi(-2)));
+        .set_vector(sym!("_LightPos"), light.position().extend(light.settings.range.powi(2).recip()));
     if light.settings.kind == LightKind::Spot {
         // Here the cookie's place comes ready centred, and w is negative before the light.
         let mut centring = Mat4::from_diagonal(vec3(-1.0, -1.0, 1.0).extend(-1.0));

@@ -91,7 +91,7 @@ pub fn project(context: &mut Context, cube: RenderTarget) -> Harmonics {
         for (index, texel) in texels.iter().enumerate() {
             let [across, down] = [index % side, index / side].map(|at| (2 * at + 1) as f32 / side as f32 - 1.0);
             let (Vec3 { x, y, z }, distance) = (axes * vec3(across, -down, 1.0)).normalize_and_length();
-            let solid_angle = distance.powi(-3);
+            let solid_angle = (distance * distance * distance).recip();
             let light = Some(Vec3::from_slice(texel)).filter(|light| light.is_finite()).unwrap_or_default();
             let basis = [1.0, y, z, x, x * y, y * z, 3.0 * z * z - 1.0, x * z, x * x - y * y];
             sums.iter_mut().zip(basis).for_each(|(sum, term)| *sum += light * term * solid_angle);

@@ -26,7 +26,7 @@ pub fn taps(level: u32, side: u32, source_side: u32) -> Vec<[f32; 4]> {
         3 => 32,
         _ => 64,
     };
-    let alpha_squared = roughness(level).powi(4);
+    let alpha_squared = roughness(level).powi(2).powi(2);
     // The share of the microfacets that reflect to above the horizon.
     let useful = 1.0 / (1.0 + alpha_squared);
     let texel_angle = 4.0 * PI / (6 * source_side * source_side) as f32;
